@@ -1,0 +1,9 @@
+// Plain JavaScript, because it runs before anything is installed.
+import { execSync } from "node:child_process";
+import { statSync } from "node:fs";
+
+const installed = statSync("node_modules/.package-lock.json", { throwIfNoEntry: false });
+if (!installed || installed.mtimeMs < statSync("package-lock.json").mtimeMs) {
+  console.error("Installing dependencies (about 450 MB on Linux, most of it the GPU backends)");
+  execSync("npm ci --ignore-scripts --include=dev", { stdio: "inherit" });
+}

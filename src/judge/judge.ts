@@ -1,0 +1,58 @@
+import type { Json, JsonObject } from "./json.js";
+
+export type Question =
+  | { type: "noul"; instructions?: Json; criteria?: { false?: Json; true?: Json } | null }
+  | { type: "choice"; instructions?: Json; criteria: JsonObject }
+  | { type: "score"; instructions?: Json; criteria: readonly Json[] };
+
+/** The body of a `/v1/systemone` request. `noul` is a yes/no question. */
+export interface JudgeRequest {
+  state: Json;
+  questions: Record<string, Question> | ReadonlyMap<string, Question>;
+  model?: string;
+}
+
+export type Answer =
+  | { type: "noul"; noul: number }
+  | { type: "choice"; choice: string; confidence: number; probabilities: Record<string, number> }
+  | {
+      type: "score";
+      score: number;
+      legend: Record<string, string>;
+      probabilities: Record<string, number>;
+      confidence: number;
+    };
+
+export interface JudgeResponse {
+  model?: string;
+  answers: Record<string, Answer>;
+  usage?: { input_tokens: number; output_tokens: number };
+  latency_ms?: number;
+}
+
+export interface AskOptions {
+  signal?: AbortSignal;
+  /**
+   * Offsets into a text state, ascending, up to which later requests are likely to repeat it. The first ends the part
+   * that all conversations share. They are hints for a cache and never change an answer.
+   */
+  boundaries?: readonly number[];
+}
+
+export interface JudgeInfo {
+  /** The catalogue id, the file's name or the URL. */
+  model: string;
+  /** What it runs on, for people: "cpu", or "cuda (NVIDIA H100)". */
+  backend?: string;
+  /** The SHA-256 of the model file. Calibrations are stored under it. */
+  sha256?: () => Promise<string>;
+  /** The longest state, in tokens, on which the model's authors validated it. */
+  validatedContext?: number;
+}
+
+/** Gives probabilities for questions about a state. */
+export interface Judge {
+  readonly info?: JudgeInfo;
+  ask(request: JudgeRequest, options?: AskOptions): Promise<JudgeResponse>;
+  close?(): Promise<void>;
+}
