@@ -1,0 +1,60 @@
+import type { Stats } from "node:fs";
+import { stat } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { InputError, messageOf } from "../errors.js";
+import { cacheDir } from "./cache-dir.js";
+import { type CatalogueEntry, catalogue, findEntry, requireEntry } from "./catalogue.js";
+
+export interface LocatedModel {
+  /** The catalogue id, or the file's name. */
+  name: string;
+  path: string;
+  entry?: CatalogueEntry;
+}
+
+export interface ListedModel extends CatalogueEntry {
+  path: string;
+  /** `damaged` is a file of another size than the catalogue's. A download has no such name until it is verified. */
+  status: "ready" | "missing" | "damaged";
+}
+
+export function modelsDir(): string {
+  return join(cacheDir(), "models");
+}
+
+/** Finds the file for a catalogue id or a path. It never downloads, and never falls back on another model. */
+export async function locateModel(idOrPath: string): Promise<LocatedModel> {
+  const looksLikePath = /[\\/]|\.gguf$/i.test(idOrPath);
+  if (!findEntry(idOrPath)) {
+    const path = resolve(idOrPath);
+    const found = await statIfPresent(path);
+    if (found?.isFile()) return { name: basename(path), path };
+    if (looksLikePath) throw new InputError(found ? `${path} is not a file` : `there is no model file at ${path}`);
+  }
+  const entry = requireEntry(idOrPath);
+  const { path, status } = await inspectModel(entry);
+  if (status === "ready") return { name: entry.id, path, entry };
+  const problem = status === "missing" ? `is not in ${modelsDir()}` : `is damaged (${path} has the wrong size)`;
+  throw new InputError(`${entry.id} ${problem}. Download it with: kevgate models pull ${entry.id}`);
+}
+
+/** The whole catalogue, with what is on disk. */
+export function listModels(): Promise<ListedModel[]> {
+  return Promise.all(catalogue.map(inspectModel));
+}
+
+export async function inspectModel(entry: CatalogueEntry): Promise<ListedModel> {
+  const path = join(modelsDir(), entry.file);
+  const found = await statIfPresent(path);
+  if (!found) return { ...entry, path, status: "missing" };
+  return { ...entry, path, status: found.size === (entry.bytes ?? found.size) ? "ready" : "damaged" };
+}
+
+async function statIfPresent(path: string): Promise<Stats | undefined> {
+  try {
+    return await stat(path);
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw new InputError(`cannot read ${path}: ${messageOf(cause)}`, { cause });
+  }
+}
