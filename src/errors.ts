@@ -11,3 +11,8 @@ export class InputError extends KevgateError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Too much is waiting already: the same request can succeed later. */
+export class OverloadError extends KevgateError {
+  override name = "OverloadError";
+}

@@ -44,8 +44,6 @@ export interface JudgeInfo {
   model: string;
   /** What it runs on, for people: "cpu", or "cuda (NVIDIA H100)". */
   backend?: string;
-  /** The SHA-256 of the model file. Calibrations are stored under it. */
-  sha256?: () => Promise<string>;
   /** The longest state, in tokens, on which the model's authors validated it. */
   validatedContext?: number;
 }
@@ -54,5 +52,7 @@ export interface JudgeInfo {
 export interface Judge {
   readonly info?: JudgeInfo;
   ask(request: JudgeRequest, options?: AskOptions): Promise<JudgeResponse>;
+  /** Reads a state that later requests will start with, whenever no request is waiting. */
+  prefetch?(state: string, options?: AskOptions): Promise<void>;
   close?(): Promise<void>;
 }

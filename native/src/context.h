@@ -1,0 +1,76 @@
+#pragma once
+
+#include <llama.h>
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "model.h"
+
+struct ContextOptions {
+  int32_t cells;         // tokens that all sequences hold together
+  int32_t sequences;
+  int32_t pass_tokens;   // the most that one pass takes
+  int32_t pass_outputs;  // the most rows that one pass gives
+  int32_t threads;
+  bool flash_attention;
+  // An output row holds these tokens' logits. With none, it is the model's projection head, and the LM head is skipped.
+  std::vector<llama_token> logit_tokens;
+};
+
+// One micro-batch: the same number of tokens for each sequence, laid out one sequence after another.
+struct Pass {
+  std::vector<llama_seq_id> sequences;
+  std::vector<llama_pos> positions;  // of each sequence's first token
+  std::vector<llama_token> tokens;
+  std::vector<int32_t> outputs;  // ascending indices into `tokens`
+};
+
+struct Bytes {
+  std::unique_ptr<uint8_t[]> data;
+  size_t size;
+};
+
+// Sequences that share one attention cache. Every argument that would make llama.cpp abort is refused first.
+// A call made while another is running throws.
+class Context {
+ public:
+  Context(std::shared_ptr<const Model> model, ContextOptions options);
+
+  std::vector<float> Run(Pass pass);
+
+  // Gives `to` the first `length` attention cells of `from` and its recurrent state. Nothing is copied.
+  void Fork(llama_seq_id from, llama_seq_id to, llama_pos length);
+  void Clear(llama_seq_id sequence);
+
+  // Attention cells can be saved for any range of positions; the recurrent state exists only at a sequence's end.
+  Bytes SaveCells(llama_seq_id sequence, llama_pos start, llama_pos end);
+  Bytes SaveRecurrent(llama_seq_id sequence);
+  // Adds the cells to the sequence and leaves it without a recurrent state.
+  void RestoreCells(llama_seq_id sequence, const uint8_t* data, size_t size);
+  void RestoreRecurrent(llama_seq_id sequence, const uint8_t* data, size_t size);
+
+  // Cuts short a pass on the CPU, from any thread. That damages other sequences too, so nothing works afterwards.
+  void Abandon() { abandoned_ = true; }
+
+ private:
+  std::unique_lock<std::mutex> Enter(const std::vector<llama_seq_id>& sequences);
+  bool OnTensor(ggml_tensor* tensor, bool asking);
+  Bytes Save(llama_seq_id sequence, llama_state_seq_flags flags);
+  void Restore(llama_seq_id sequence, const uint8_t* data, size_t size, llama_state_seq_flags flags);
+  llama_memory_t memory() const;
+
+  // Two sequences of our own follow the caller's.
+  llama_seq_id scratch() const { return options_.sequences; }
+  llama_seq_id always_empty() const { return options_.sequences + 1; }
+
+  const std::shared_ptr<const Model> model_;
+  const ContextOptions options_;
+  std::mutex busy_;
+  std::atomic<bool> abandoned_{false};
+  std::vector<float> rows_;
+  std::unique_ptr<llama_context, void (*)(llama_context*)> context_;
+};

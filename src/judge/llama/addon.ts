@@ -1,0 +1,54 @@
+import { createRequire } from "node:module";
+import { KevgateError, messageOf } from "../../errors.js";
+
+// The surface of native/src/addon.cc. native/src/context.h says what each call does.
+
+export interface Addon {
+  bind(libraryPaths: string[]): void;
+  loadModel(options: { path: string; wordSplit: string; vocabularyOnly: boolean }): Promise<NativeModel>;
+}
+
+export interface NativeModel {
+  tokenize(texts: string[], parseSpecial: boolean): Promise<Int32Array[]>;
+  createContext(options: ContextSettings & { logitTokens: Int32Array }): Promise<NativeContext>;
+  close(): void;
+}
+
+export interface ContextSettings {
+  /** The tokens that all sequences hold together. */
+  cells: number;
+  sequences: number;
+  passTokens: number;
+  passOutputs: number;
+  threads: number;
+  flashAttention: boolean;
+}
+
+export interface Pass {
+  sequences: Int32Array;
+  positions: Int32Array;
+  tokens: Int32Array;
+  outputs: Int32Array;
+}
+
+/** One call at a time. */
+export interface NativeContext {
+  /** Gives the output rows, one after another. */
+  run(pass: Pass): Promise<Float32Array>;
+  fork(from: number, to: number, length: number): void;
+  clear(sequence: number): void;
+  saveCells(sequence: number, start: number, end: number): Promise<Buffer>;
+  saveRecurrent(sequence: number): Promise<Buffer>;
+  restoreCells(sequence: number, saved: Buffer): Promise<void>;
+  restoreRecurrent(sequence: number, saved: Buffer): Promise<void>;
+  close(): void;
+}
+
+export function loadAddon(): Addon {
+  try {
+    return createRequire(import.meta.url)("../../../native/build/cmake/Release/kevgate.node");
+  } catch (cause) {
+    const reason = messageOf(cause).split("\n")[0];
+    throw new KevgateError(`cannot load the native addon (${reason}). Build it with: npm run build`, { cause });
+  }
+}

@@ -1,0 +1,104 @@
+import { InputError } from "../errors.js";
+import { answerOf, answersText, softmax } from "./format/answers.js";
+import { renderRequest } from "./format/request.js";
+import type { AskOptions, Judge, JudgeInfo, JudgeRequest, JudgeResponse } from "./judge.js";
+import type { NativeModel } from "./llama/addon.js";
+import type { Engine, EngineStats } from "./prefill/engine.js";
+import type { Branch, Prompt } from "./prefill/prompt.js";
+import type { Readout } from "./readout/readout.js";
+import { concat, sharedLength } from "./tokens.js";
+
+/** More text than this for each token of context is refused without tokenizing it. */
+const MAX_CHARACTERS_PER_TOKEN = 32;
+
+export interface NativeJudgeInfo extends JudgeInfo {
+  backend: string;
+  /** `kev` is Kev's pointer head; `chat` is the logits of option labels, through the model's chat template. */
+  readout: "kev" | "chat";
+  /** The most tokens in a state and one question. */
+  contextTokens: number;
+  threads: number;
+  cacheBudgetBytes: number;
+}
+
+/** A model in this process. `openNativeJudge` makes one. */
+export class NativeJudge implements Judge {
+  constructor(
+    readonly info: NativeJudgeInfo,
+    private readonly model: NativeModel,
+    private readonly readout: Readout,
+    private readonly engine: Engine,
+  ) {}
+
+  get stats(): EngineStats {
+    return this.engine.stats;
+  }
+
+  async ask(request: JudgeRequest, { signal, boundaries = [] }: AskOptions = {}): Promise<Required<JudgeResponse>> {
+    const started = performance.now();
+    const { model, state, questions } = renderRequest(request);
+    const texts = questions.flatMap(({ instructions, options }) => [instructions, ...options.map(({ text }) => text)]);
+    this.requireReadable([state, ...texts]);
+    const [head, branches] = await Promise.all([
+      this.encode(state, boundaries),
+      this.readout.encodeQuestions(questions),
+    ]);
+    const prefix = concat([head.prefix, this.readout.afterState]);
+    const rows = await this.evaluate({ ...head, prefix, branches }, signal);
+    const answers = Object.fromEntries(
+      questions.map((question, i) => [
+        question.id,
+        answerOf(question, softmax(this.readout.logits(question, rows[i] ?? []))),
+      ]),
+    );
+    const usage = {
+      input_tokens: branches.reduce(
+        (sum, { tokens }) => sum + this.readout.afterState.length + tokens.length,
+        head.prefix.length,
+      ),
+      output_tokens: await this.readout.countTokens(answersText(answers)),
+    };
+    return { model, answers, usage, latency_ms: Math.round((performance.now() - started) * 10) / 10 };
+  }
+
+  async prefetch(state: string, { signal, boundaries = [] }: AskOptions = {}): Promise<void> {
+    this.requireReadable([state]);
+    await this.evaluate({ ...(await this.encode(state, boundaries)), branches: [] }, signal);
+  }
+
+  /** Forgets what is cached in memory, once the work in hand is done. */
+  clearCache(): Promise<void> {
+    return this.engine.clearCache();
+  }
+
+  async close(): Promise<void> {
+    await this.engine.close();
+    this.model.close();
+  }
+
+  /** Text can tokenize differently where it is cut, so a boundary is as far as the part agrees with the whole. */
+  private async encode(state: string, offsets: readonly number[]): Promise<Omit<Prompt, "branches">> {
+    const prefix = await this.readout.encodeState(state);
+    const parts = await Promise.all(offsets.map((offset) => this.readout.encodeState(state.slice(0, offset))));
+    return { prefix, boundaries: parts.map((part) => sharedLength(part, prefix)) };
+  }
+
+  private evaluate(prompt: Prompt, signal?: AbortSignal): Promise<Float32Array[][]> {
+    const longest = Math.max(0, ...prompt.branches.map(({ tokens }: Branch) => tokens.length));
+    if (prompt.prefix.length + longest > this.info.contextTokens) {
+      throw new InputError(
+        `the state (${prompt.prefix.length} tokens) and its longest question (${longest}) do not fit ` +
+          `the judge's context of ${this.info.contextTokens} tokens`,
+      );
+    }
+    return this.engine.evaluate(prompt, signal);
+  }
+
+  private requireReadable(texts: readonly string[]): void {
+    this.engine.requireWorking();
+    const characters = texts.reduce((sum, text) => sum + text.length, 0);
+    const most = MAX_CHARACTERS_PER_TOKEN * this.info.contextTokens;
+    if (characters > most)
+      throw new InputError(`the request has ${characters} characters of text; the limit is ${most}`);
+  }
+}

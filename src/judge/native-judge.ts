@@ -1,0 +1,88 @@
+import { realpath, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { z } from "zod";
+import { InputError, KevgateError, messageOf } from "../errors.js";
+import { cacheDir } from "../models/cache-dir.js";
+import { DEFAULT_MODEL } from "../models/catalogue.js";
+import { locateModel } from "../models/store.js";
+import { fitModel } from "./llama/fit.js";
+import { inspectModelFile } from "./llama/model-kind.js";
+import { LLAMA_RELEASE, llamaRuntime } from "./llama/runtime.js";
+import type { Tuning } from "./llama/settings.js";
+import { NativeJudge } from "./loaded-judge.js";
+import { Engine } from "./prefill/engine.js";
+import { PolicyStore } from "./prefill/policy-store.js";
+import { chatReadout } from "./readout/chat.js";
+import { KEV_WORD_SPLIT, kevReadout } from "./readout/kev.js";
+
+export interface NativeJudgeOptions {
+  /** A catalogue id or the path of a GGUF file. */
+  model?: string;
+  /** The most tokens in a state and one question. By default 32,768, or what the model and the memory allow. */
+  contextTokens?: number;
+  /** Host memory for cached conversations. By default a quarter of what the model leaves, at most 16 GiB. */
+  cacheBytes?: number;
+  /** Whether the state after a policy is kept in the cache folder. On by default. */
+  diskCache?: boolean;
+  /** How many requests may wait before the next is refused with an OverloadError. 256 by default. */
+  maxQueue?: number;
+  /** By default, the physical cores that this process may use. */
+  threads?: number;
+}
+
+const optionsSchema = z.strictObject({
+  model: z.string().default(DEFAULT_MODEL),
+  contextTokens: z.int().min(256).max(262_144).optional(),
+  cacheBytes: z.int().nonnegative().optional(),
+  diskCache: z.boolean().default(true),
+  maxQueue: z.int().positive().default(256),
+  threads: z.int().positive().max(512).optional(),
+});
+
+/** `tuning` is for this project's tests and measurements. */
+export async function openNativeJudge(given: NativeJudgeOptions = {}, tuning?: Partial<Tuning>): Promise<NativeJudge> {
+  const parsed = optionsSchema.safeParse(given);
+  if (!parsed.success) throw new InputError(`bad judge options:\n${z.prettifyError(parsed.error)}`);
+  const options = parsed.data;
+  const { name, path, entry } = await locateModel(options.model);
+  const [file, runtime] = await Promise.all([inspectModelFile(path), llamaRuntime()]);
+  const { kind } = file;
+  const { settings, contextTokens, ...fit } = await fitModel(name, file, runtime, { ...options, tuning });
+  const cacheBytes = options.cacheBytes ?? fit.cacheBytes;
+  const reader = [await fileIdentity(path), LLAMA_RELEASE, runtime.description, settings.flashAttention].join(" ");
+  const policies = options.diskCache ? new PolicyStore(join(cacheDir(), "states"), reader) : undefined;
+
+  const refuse = (cause: unknown): never => {
+    throw new InputError(`cannot use ${path}: ${messageOf(cause)}`, { cause });
+  };
+  const wordSplit = kind.readout === "kev" ? KEV_WORD_SPLIT : "";
+  const model = await runtime.addon.loadModel({ path, wordSplit, vocabularyOnly: false }).catch(refuse);
+  try {
+    const readout = await (kind.readout === "kev"
+      ? kevReadout(model, kind.temperatures)
+      : chatReadout(model, kind)
+    ).catch(refuse);
+    const context = await model.createContext({ ...settings, logitTokens: readout.logitTokens }).catch((cause) => {
+      throw new KevgateError(`cannot run ${name} on ${runtime.description}: ${messageOf(cause)}`, { cause });
+    });
+    const info = {
+      model: file.hasRandomWeights ? `${name} (random weights)` : name,
+      backend: runtime.description,
+      validatedContext: entry?.validatedContext,
+      readout: kind.readout,
+      contextTokens,
+      threads: settings.threads,
+      cacheBudgetBytes: cacheBytes,
+    };
+    return new NativeJudge(info, model, readout, new Engine(context, settings, { ...options, cacheBytes, policies }));
+  } catch (error) {
+    model.close();
+    throw error;
+  }
+}
+
+/** Changes whenever the file is written or replaced, and costs nothing next to hashing gigabytes at every start. */
+async function fileIdentity(path: string): Promise<string> {
+  const { size, mtimeNs, ctimeNs } = await stat(path, { bigint: true });
+  return [await realpath(path), size, mtimeNs, ctimeNs].join(" ");
+}

@@ -1,0 +1,88 @@
+import { JinjaTemplateChatWrapper, SpecialToken } from "node-llama-cpp";
+import { InputError, messageOf } from "../../errors.js";
+import { MAX_OPTIONS, type RenderedQuestion } from "../format/request.js";
+import type { NativeModel } from "../llama/addon.js";
+import type { ModelKind } from "../llama/model-kind.js";
+import { concat } from "../tokens.js";
+import type { Readout } from "./readout.js";
+
+type ChatModel = Extract<ModelKind, { readout: "chat" }>;
+
+const YES_NO = ["No", "Yes"];
+const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+const LETTER_LABELS = [...LETTERS, ...LETTERS.flatMap((first) => LETTERS.map((second) => first + second))];
+
+/** Asks an instruction-tuned model in one user turn, and reads the logits of the labels that could start its reply. */
+export async function chatReadout(model: NativeModel, chat: ChatModel): Promise<Readout> {
+  const tokenize = async (text: string): Promise<Int32Array> => concat(await model.tokenize([text], false));
+  const { before, after } = await userTurn(model, chat);
+  const yesNo = await labelTokens(model, YES_NO);
+  if (yesNo.size < YES_NO.length) throw new InputError('its vocabulary has no single tokens for "Yes" and "No"');
+  const letters = new Map([...(await labelTokens(model, LETTER_LABELS))].slice(0, MAX_OPTIONS));
+  const labels = [...letters.keys()];
+
+  return {
+    logitTokens: Int32Array.from([...yesNo.values(), ...letters.values()]),
+    afterState: await tokenize("\n\n"),
+
+    encodeState: async (state) => concat([before, await tokenize(state)]),
+
+    async encodeQuestions(questions) {
+      const texts = questions.map((question) => questionText(question, labels));
+      return (await model.tokenize(texts, false)).map((text) => {
+        const tokens = concat([text, after]);
+        return { tokens, outputs: [tokens.length - 1] };
+      });
+    },
+
+    countTokens: async (text) => (await tokenize(text)).length,
+
+    logits({ type, options }, [row]) {
+      const first = type === "noul" ? 0 : YES_NO.length;
+      return [...(row as Float32Array).subarray(first, first + options.length)];
+    },
+  };
+}
+
+function questionText({ id, type, instructions, options }: RenderedQuestion, labels: readonly string[]): string {
+  if (type === "noul") {
+    const meanings = options.map(({ text }) => text).filter((text) => text.includes(":"));
+    return [`Question: ${instructions}`, ...meanings, "Answer Yes or No."].join("\n");
+  }
+  if (options.length > labels.length) {
+    throw new InputError(`question ${id} has ${options.length} options, and this model can label ${labels.length}`);
+  }
+  const listed = options.map(({ text }, i) => `${labels[i]}. ${text}`);
+  return [`Question: ${instructions}`, ...listed, "Answer with the letter of one option."].join("\n");
+}
+
+/** The labels that are one token each. */
+async function labelTokens(model: NativeModel, labels: string[]): Promise<Map<string, number>> {
+  const encoded = await model.tokenize(labels, false);
+  return new Map(
+    encoded.flatMap((tokens, i) => (tokens.length === 1 ? [[labels[i] as string, tokens[0] as number]] : [])),
+  );
+}
+
+/** What the model's own template puts around a user's text, up to the first token of the reply, with thinking off. */
+async function userTurn(model: NativeModel, chat: ChatModel): Promise<{ before: Int32Array; after: Int32Array }> {
+  const text = "kevgate-user-text";
+  let values: ReturnType<JinjaTemplateChatWrapper["generateContextState"]>["contextText"]["values"];
+  try {
+    const wrapper = new JinjaTemplateChatWrapper({ template: chat.template, reasoning: false });
+    const chatHistory = [{ type: "user", text } as const, { type: "model" as const, response: [] }];
+    values = wrapper.generateContextState({ chatHistory }).contextText.values;
+  } catch (cause) {
+    throw new InputError(`its chat template cannot be used: ${messageOf(cause)}`, { cause });
+  }
+  const at = values.indexOf(text);
+  if (at < 0) throw new InputError("its chat template does not pass on the user's text");
+  const special: Record<string, number | undefined> = { BOS: chat.bos, EOS: chat.eos, EOT: chat.eot };
+  const parts = await Promise.all(
+    values.map(async (value) => {
+      if (value instanceof SpecialToken) return [special[value.value]].filter((token) => token !== undefined);
+      return concat(await model.tokenize([String(value)], true));
+    }),
+  );
+  return { before: concat(parts.slice(0, at)), after: concat(parts.slice(at + 1)) };
+}

@@ -1,0 +1,61 @@
+import { InputError } from "../../errors.js";
+import type { Question } from "../judge.js";
+import type { NativeModel } from "../llama/addon.js";
+import { concat } from "../tokens.js";
+import { lineTokenizer } from "./line-tokenizer.js";
+import type { Readout } from "./readout.js";
+
+/** Kev splits words as Qwen2 does, although its files are marked `qwen35`. */
+export const KEV_WORD_SPLIT = "qwen2";
+
+const DELIMITERS = ["<|fim_prefix|>", "<|fim_middle|>", "<|box_start|>", "<|box_end|>", "<|fim_suffix|>"];
+const HEAD_WIDTH = 256;
+
+/** Kev's pointer head: the question's last token points at the end of one of its options. */
+export async function kevReadout(model: NativeModel, temperatures: Record<Question["type"], number>): Promise<Readout> {
+  const delimiters = await model.tokenize(DELIMITERS, true);
+  const missing = DELIMITERS.find((_, i) => delimiters[i]?.length !== 1);
+  if (missing) throw new InputError(`its vocabulary lacks Kev's delimiter ${missing}`);
+  const [stateStart, questionStart, optionStart, optionEnd, decide] = delimiters as Five<Int32Array>;
+  const tokenize = lineTokenizer((lines) => model.tokenize(lines.map(asPlainText), true));
+
+  return {
+    logitTokens: new Int32Array(),
+    afterState: questionStart,
+
+    encodeState: async (state) => concat([stateStart, ...(await tokenize([state]))]),
+
+    async encodeQuestions(questions) {
+      const texts = questions.flatMap(({ instructions, options }) => [
+        instructions,
+        ...options.map(({ text }) => text),
+      ]);
+      const encoded = (await tokenize(texts)).values();
+      const next = (): Int32Array => encoded.next().value as Int32Array;
+      return questions.map(({ options }) => {
+        const tokens = concat([next(), ...options.flatMap(() => [optionStart, next(), optionEnd]), decide]);
+        const optionEnds = [...tokens.keys()].filter((i) => tokens[i] === optionEnd[0]);
+        return { tokens, outputs: [...optionEnds, tokens.length - 1] };
+      });
+    },
+
+    countTokens: async (text) => concat(await model.tokenize([text], true)).length,
+
+    logits({ type }, rows) {
+      const query = (rows.at(-1) as Float32Array).subarray(0, HEAD_WIDTH);
+      const scale = Math.sqrt(HEAD_WIDTH) * temperatures[type];
+      return rows.slice(0, -1).map((row) => dot(query, row.subarray(HEAD_WIDTH)) / scale);
+    },
+  };
+}
+
+type Five<T> = [T, T, T, T, T];
+
+/** No text may spell a delimiter. llama.cpp's tokenizer skips the normalisation that Kev's applies. */
+function asPlainText(text: string): string {
+  return text.replace(/<\|(\w+)\|>/g, "<¦$1¦>").normalize("NFC");
+}
+
+function dot(a: Float32Array, b: Float32Array): number {
+  return a.reduce((total, value, i) => total + value * (b[i] as number), 0);
+}
