@@ -68,13 +68,10 @@ Value SavedBuffer(Env env, Bytes bytes) {
 Value Restore(const CallbackInfo& args, std::shared_ptr<Context> context, decltype(&Context::RestoreCells) restore) {
   Require(args[1].IsBuffer(), "expected a Buffer");
   const auto buffer = args[1].As<Napi::Buffer<uint8_t>>();
-  return RunTask(
-      args.Env(),
-      [context, restore, sequence = Int(args[0]), data = buffer.Data(), size = buffer.Length()] {
-        ((*context).*restore)(sequence, data, size);
-        return true;
-      },
-      [keep_alive = Napi::Persistent(buffer)](Env env, bool) { return env.Undefined(); });
+  const auto work = [context, restore, sequence = Int(args[0]), data = buffer.Data(), size = buffer.Length()] {
+    ((*context).*restore)(sequence, data, size);
+  };
+  return RunAction(args.Env(), work, Napi::Persistent(args[1].As<Object>()));
 }
 
 Value ContextObject(Env env, std::shared_ptr<Context> created) {
@@ -140,6 +137,10 @@ Value ModelObject(Env env, std::shared_ptr<const Model> loaded) {
 
 Object Init(Env, Object exports) {
   Define(exports, "bind", [](const CallbackInfo& args) { BindLlama(Texts(args[0])); });
+  Define(exports, "checkHeader", [](const CallbackInfo& args) {
+    Require(api.llama_decode != nullptr, "call bind first");
+    return RunAction(args.Env(), [path = Text(args[0])] { CheckGgufHeader(path); });
+  });
   Define(exports, "loadModel", [](const CallbackInfo& args) {
     Require(api.llama_decode != nullptr, "call bind first");
     const auto given = args[0].As<Object>();

@@ -10,6 +10,8 @@
 
 #define KEVGATE_LLAMA_FUNCTIONS(X) \
   X(ggml_backend_tensor_get)       \
+  X(gguf_free)                     \
+  X(gguf_init_from_file)           \
   X(llama_context_default_params)  \
   X(llama_decode)                  \
   X(llama_free)                    \

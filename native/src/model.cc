@@ -4,6 +4,12 @@
 
 #include "llama_api.h"
 
+void CheckGgufHeader(const std::string& path) {
+  gguf_context* header = api.gguf_init_from_file(path.c_str(), {/*no_alloc=*/true, /*ctx=*/nullptr});
+  if (!header) throw LlamaError("llama.cpp could not read its header");
+  api.gguf_free(header);
+}
+
 Model::Model(const ModelOptions& options) : model_(nullptr, api.llama_model_free) {
   llama_model_kv_override overrides[2] = {};  // an empty key ends the list
   if (!options.word_split.empty()) {

@@ -12,6 +12,9 @@ struct ModelOptions {
   bool vocabulary_only;
 };
 
+// Throws unless the file starts with a whole, well-formed GGUF header.
+void CheckGgufHeader(const std::string& path);
+
 // Weights and vocabulary. Safe to use from several threads at once.
 class Model {
  public:

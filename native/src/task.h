@@ -32,3 +32,11 @@ Napi::Promise RunTask(Napi::Env env, Work work, Wrap wrap) {
   task->Queue();
   return promise;
 }
+
+// The same for work without a result. `keep_alive` lives until it is done.
+template <typename Work>
+Napi::Promise RunAction(Napi::Env env, Work work, Napi::ObjectReference keep_alive = {}) {
+  return RunTask(
+      env, [work = std::move(work)] { return work(), true; },
+      [keep_alive = std::move(keep_alive)](Napi::Env env, bool) { return env.Undefined(); });
+}

@@ -45,7 +45,8 @@ export async function openNativeJudge(given: NativeJudgeOptions = {}, tuning?: P
   if (!parsed.success) throw new InputError(`bad judge options:\n${z.prettifyError(parsed.error)}`);
   const options = parsed.data;
   const { name, path, entry } = await locateModel(options.model);
-  const [file, runtime] = await Promise.all([inspectModelFile(path), llamaRuntime()]);
+  const runtime = await llamaRuntime();
+  const file = await inspectModelFile(path, runtime.addon);
   const { kind } = file;
   const { settings, contextTokens, ...fit } = await fitModel(name, file, runtime, { ...options, tuning });
   const cacheBytes = options.cacheBytes ?? fit.cacheBytes;

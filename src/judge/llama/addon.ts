@@ -5,6 +5,7 @@ import { KevgateError, messageOf } from "../../errors.js";
 
 export interface Addon {
   bind(libraryPaths: string[]): void;
+  checkHeader(path: string): Promise<void>;
   loadModel(options: { path: string; wordSplit: string; vocabularyOnly: boolean }): Promise<NativeModel>;
 }
 

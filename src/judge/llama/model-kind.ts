@@ -3,6 +3,7 @@ import { type GgufFileInfo, readGgufFileInfo } from "node-llama-cpp";
 import { z } from "zod";
 import { InputError, messageOf } from "../../errors.js";
 import type { Question } from "../judge.js";
+import type { Addon } from "./addon.js";
 
 export type ModelKind =
   | { readout: "kev"; temperatures: Record<Question["type"], number> }
@@ -20,13 +21,13 @@ const temperature = z.number().positive();
 const temperatures = z.object({ noul: temperature, choice: temperature, score: temperature });
 
 /** Reads a GGUF's header, and refuses any file whose numbers would look like answers without being any. */
-export async function inspectModelFile(path: string): Promise<ModelFile> {
+export async function inspectModelFile(path: string, addon: Addon): Promise<ModelFile> {
   const refuse = (reason: string): never => {
     throw new InputError(`${path} ${reason}`);
   };
-  const gguf = await readGgufFileInfo(path, { sourceType: "filesystem", logWarnings: false }).catch((error) =>
-    refuse(`is not a GGUF file, or is cut short (${messageOf(error)})`),
-  );
+  // node-llama-cpp's reader takes zeros past the end of a file, for ever if a count in it is damaged.
+  await addon.checkHeader(path).catch((error) => refuse(`is not a GGUF file, or is cut short: ${messageOf(error)}`));
+  const gguf = await readGgufFileInfo(path, { sourceType: "filesystem", logWarnings: false });
   const get = (key: string): unknown =>
     key
       .split(".")

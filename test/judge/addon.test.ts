@@ -1,0 +1,79 @@
+import { expect, onTestFinished, test } from "vitest";
+import { llamaRuntime } from "../../src/judge/llama/runtime.js";
+import { tinyKev } from "../models/fixtures.js";
+
+const settings = {
+  cells: 256,
+  sequences: 2,
+  passTokens: 32,
+  passOutputs: 4,
+  threads: 1,
+  flashAttention: true,
+  logitTokens: new Int32Array(),
+};
+const ints = (values) => Int32Array.from(values);
+const pass = ({ sequences = [0], positions = [0], tokens = [1, 2, 3], outputs = [2] } = {}) => ({
+  sequences: ints(sequences),
+  positions: ints(positions),
+  tokens: ints(tokens),
+  outputs: ints(outputs),
+});
+
+async function open() {
+  const { addon } = await llamaRuntime();
+  const model = await addon.loadModel({ path: await tinyKev(), wordSplit: "", vocabularyOnly: false });
+  onTestFinished(() => model.close());
+  return { model, context: await model.createContext(settings) };
+}
+
+test.each([
+  ["too many tokens", { tokens: Array(33).fill(1) }],
+  ["too many outputs", { tokens: Array(8).fill(1), outputs: [0, 1, 2, 3, 4] }],
+  ["ascending indices", { outputs: [3] }],
+  ["ascending indices", { outputs: [1, 1] }],
+  ["same number of tokens", { sequences: [0, 1], positions: [0, 0] }],
+  ["same number of tokens", { tokens: [], outputs: [] }],
+  ["no such sequence", { sequences: [2] }],
+  ["named twice", { sequences: [0, 0], positions: [0, 0], tokens: [1, 2], outputs: [] }],
+  ["outside the context", { positions: [-1] }],
+  ["status -1", { tokens: [1, 2, 1e9] }],
+])("a bad pass is an error and no abort: %s", async (message, fault) => {
+  const { context } = await open();
+  await expect(context.run(pass(fault))).rejects.toThrow(message);
+  expect(await context.run(pass())).toHaveLength(512);
+});
+
+test("settings that llama.cpp would abort on are refused", async () => {
+  const { model } = await open();
+  for (const fault of [
+    { sequences: 0 },
+    { sequences: 3 },
+    { passTokens: 512 },
+    { threads: 0 },
+    { logitTokens: ints([1e9]) },
+  ]) {
+    await expect(model.createContext({ ...settings, ...fault })).rejects.toThrow(/sequences|threads|vocabulary/);
+  }
+});
+
+test("a saved sequence reads on as the original does, and a cut one is an error", async () => {
+  const { context } = await open();
+  await context.run(pass());
+  const saved = [await context.saveCells(0, 0, 2), await context.saveCells(0, 2, 3), await context.saveRecurrent(0)];
+  const expected = await context.run(pass({ positions: [3] }));
+  context.clear(0);
+  await expect(context.restoreCells(1, saved[0].subarray(0, 100))).rejects.toThrow("could not restore");
+  await context.restoreCells(1, saved[0]);
+  await context.restoreCells(1, saved[1]);
+  await context.restoreRecurrent(1, saved[2]);
+  expect(await context.run(pass({ sequences: [1], positions: [3] }))).toEqual(expected);
+});
+
+test("a context outlives its model's handle, and not its own", async () => {
+  const { model, context } = await open();
+  model.close();
+  expect(await context.run(pass())).toHaveLength(512);
+  context.close();
+  expect(() => context.clear(0)).toThrow("closed");
+  expect(() => model.tokenize(["x"], false)).toThrow("closed");
+});
