@@ -1,0 +1,49 @@
+import type { Policy } from "./policy.js";
+import type { Rule } from "./rule.js";
+
+export type ToolRole = "read" | "write" | "handoff";
+
+export interface BundleQuestion {
+  id: string;
+  /** May hold `{argument}` placeholders. */
+  text: string;
+  badIf: "yes" | "no";
+  lines: readonly number[];
+}
+
+export interface CodeFile {
+  file: string;
+  code: string;
+}
+
+export interface WriteTool {
+  /** The arguments that its questions and code may rely on. */
+  arguments: readonly string[];
+  /** Those that the rule names, in the file's order. */
+  questions: readonly BundleQuestion[];
+  rule: Rule;
+  /** The shared file, then the tool's own. Empty for a tool without derive code. */
+  code: readonly CodeFile[];
+}
+
+/** Says that a list in a tool's result holds options, whose order means nothing. Paths are dotted. */
+export interface SortHint {
+  /** Absent when the result itself is the list. */
+  list?: string | undefined;
+  by: string;
+}
+
+export interface Bundle {
+  name: string;
+  /** The SHA-256 of every file that was loaded. */
+  hash: string;
+  /** Absent when the text is neither in the bundle nor supplied. */
+  policy: Policy | undefined;
+  /** The ISO time that the policy gives as the current one, if it gives any. */
+  policyNow: string | undefined;
+  roles: ReadonlyMap<string, ToolRole>;
+  writes: ReadonlyMap<string, WriteTool>;
+  sortHints: ReadonlyMap<string, SortHint>;
+}
+
+export const PLACEHOLDER = /\{([^{}]*)\}/g;

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { isRecord } from "../conversation/shape.js";
+import { parseMoment } from "../conversation/time.js";
+import type { SortHint, ToolRole } from "./bundle.js";
+import type { BundleFolder } from "./folder.js";
+
+export const MANIFEST = "bundle.yaml";
+const FORMAT = 1;
+
+const text = z.string().trim().min(1);
+const mapping = z.looseObject({});
+const toolNames = z.array(z.string().regex(/^\w[\w.-]*$/, "expected letters, digits, _, . and - only")).default([]);
+
+const manifestShape = {
+  format: z.literal(FORMAT),
+  name: text,
+  compiled_by: text,
+  policy: mapping,
+  tools: mapping,
+  shared: text.optional(),
+  sort: z.record(z.string(), z.strictObject({ list: text.optional(), by: text })).default({}),
+};
+const policyShape = {
+  sha256: text,
+  file: text.optional(),
+  now: text.refine((now) => parseMoment(now, 0), "expected an ISO time").optional(),
+};
+const rolesShape = { read: toolNames, write: toolNames, handoff: toolNames };
+
+export interface Manifest {
+  name: string;
+  policy: { sha256?: string | undefined; file?: string | undefined; now?: string | undefined };
+  shared: string | undefined;
+  roles: Map<string, ToolRole>;
+  sortHints: Map<string, SortHint>;
+}
+
+function readRoles(folder: BundleFolder, tools: unknown): Map<string, ToolRole> {
+  const roles = new Map<string, ToolRole>();
+  const lists = folder.fields(MANIFEST, "tools", rolesShape, tools);
+  for (const role of ["write", "read", "handoff"] as const) {
+    for (const name of lists[role] ?? []) {
+      if (roles.has(name)) folder.report(MANIFEST, `tools.${role}: "${name}" is already under ${roles.get(name)}`);
+      else roles.set(name, role);
+    }
+  }
+  return roles;
+}
+
+export async function readManifest(folder: BundleFolder): Promise<Manifest | undefined> {
+  const yaml = await folder.yaml(MANIFEST);
+  if (yaml === undefined) return undefined;
+  if (isRecord(yaml) && typeof yaml.format === "number" && yaml.format > FORMAT) {
+    return folder.report(MANIFEST, `format: ${yaml.format} needs a newer kevgate; this one reads format ${FORMAT}`);
+  }
+  const { name = "", policy, tools, shared, sort = {} } = folder.fields(MANIFEST, "", manifestShape, yaml);
+  const roles = readRoles(folder, tools ?? {});
+  for (const tool of Object.keys(sort).filter((tool) => !roles.has(tool))) {
+    folder.report(MANIFEST, `sort.${tool}: no such tool is listed under tools`);
+  }
+  return {
+    name,
+    policy: policy ? folder.fields(MANIFEST, "policy", policyShape, policy) : {},
+    shared,
+    roles,
+    sortHints: new Map(Object.entries(sort)),
+  };
+}

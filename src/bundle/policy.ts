@@ -1,0 +1,34 @@
+import { createHash } from "node:crypto";
+
+export interface Policy {
+  /** Line N of the file is `lines[N - 1]`. */
+  lines: readonly string[];
+  sha256: string;
+}
+
+export interface PolicyLine {
+  line: number;
+  /** Absent when the gate was not given the policy's text. */
+  text?: string;
+}
+
+export function sha256Of(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
+}
+
+/** Ignores what editors and git change unasked, none of which moves a line: line endings and trailing space. */
+export function parsePolicy(text: string): Policy {
+  const lines = text
+    .normalize()
+    .trimEnd()
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd());
+  return { lines, sha256: sha256Of(lines.join("\n")) };
+}
+
+export function citeLines(policy: Policy | undefined, lines: readonly number[]): PolicyLine[] {
+  return lines.map((line) => {
+    const text = policy?.lines[line - 1];
+    return text === undefined ? { line } : { line, text: text.trim() };
+  });
+}

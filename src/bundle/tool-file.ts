@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { type JsonSchema, undeclaredArguments } from "../conversation/tools.js";
+import { messageOf } from "../errors.js";
+import { type BundleQuestion, PLACEHOLDER, type WriteTool } from "./bundle.js";
+import type { BundleFolder } from "./folder.js";
+import type { Policy } from "./policy.js";
+import { idsOf, parseRule, QUESTION_ID, type Rule } from "./rule.js";
+
+const toolShape = {
+  arguments: z.array(z.string()),
+  derive: z.boolean().default(true),
+  questions: z.array(z.unknown()).default([]),
+  rule: z.string().optional(),
+};
+const questionShape = {
+  id: z.string().regex(QUESTION_ID, 'expected letters, digits and _, and none of "and", "or" and "not"'),
+  text: z.string().trim().min(1),
+  bad_if: z.enum(["yes", "no"]),
+  lines: z.array(z.int().positive()).min(1),
+};
+
+const ALWAYS_HOLDS: Rule = { operator: "and", operands: [] };
+
+type Report = (problem: string) => void;
+
+function readRule(text: string | undefined, ids: readonly string[], report: Report): Rule {
+  if (text === undefined) {
+    if (ids.length > 0) report("rule: is required where there are questions");
+    return ALWAYS_HOLDS;
+  }
+  try {
+    const rule = parseRule(text);
+    for (const id of new Set(idsOf(rule))) if (!ids.includes(id)) report(`rule: no question has the id "${id}"`);
+    return rule;
+  } catch (error) {
+    report(`rule: ${messageOf(error)}`);
+    return ALWAYS_HOLDS;
+  }
+}
+
+/** Reads a write tool's questions and rule, and checks them against each other, the policy and the tool's schema. */
+export async function readToolFile(
+  folder: BundleFolder,
+  file: string,
+  { policy, schema }: { policy: Policy | undefined; schema: JsonSchema | undefined },
+): Promise<(Omit<WriteTool, "code"> & { hasCode: boolean }) | undefined> {
+  const yaml = await folder.yaml(file);
+  if (yaml === undefined) return undefined;
+  const report: Report = (problem) => folder.report(file, problem);
+  const { arguments: names, derive = true, ...tool } = folder.fields(file, "", toolShape, yaml);
+  for (const name of undeclaredArguments(names ?? [], schema ?? {})) {
+    report(`arguments: the tool's definition has no "${name}"`);
+  }
+
+  const questions: BundleQuestion[] = [];
+  for (const [index, entry] of (tool.questions ?? []).entries()) {
+    const field = `questions[${index}]`;
+    const { id, text = "", bad_if: badIf = "no", lines = [] } = folder.fields(file, field, questionShape, entry);
+    for (const [placeholder, name = ""] of text.matchAll(PLACEHOLDER)) {
+      if (names && !names.includes(name)) report(`${field}.text: ${placeholder} is not among the tool's arguments`);
+    }
+    for (const line of lines.filter((line) => policy && line > policy.lines.length)) {
+      report(`${field}.lines: ${line} is past the policy's last line, ${policy?.lines.length}`);
+    }
+    if (questions.some((earlier) => earlier.id === id)) report(`${field}.id: "${id}" is used twice`);
+    else if (id) questions.push({ id, text, badIf, lines });
+  }
+
+  const ids = questions.map(({ id }) => id);
+  const rule = readRule(tool.rule, ids, report);
+  const named = new Set(idsOf(rule));
+  return { arguments: names ?? [], questions: questions.filter(({ id }) => named.has(id)), rule, hasCode: derive };
+}

@@ -1,0 +1,27 @@
+import type { AgentMessage } from "../conversation/message.js";
+import { readNow } from "../conversation/time.js";
+import { InputError } from "../errors.js";
+import { type Episode, readEpisode } from "../evaluation/episode.js";
+import { formatVerdict } from "../gate/format.js";
+import { EXIT } from "./exit-status.js";
+import type { GateFlags } from "./gate-commands.js";
+import { readJsonFile, withGate } from "./open-gate.js";
+
+const STATUS = { pass: EXIT.done, flag: EXIT.flagged, error: EXIT.couldNotCheck };
+
+function readConversation(value: unknown): { episode: Episode; proposal: AgentMessage } {
+  const episode = readEpisode(value);
+  const proposal = episode.messages.at(-1);
+  if (proposal?.role !== "agent") throw new InputError("the last message must be the assistant's proposal");
+  return { episode, proposal };
+}
+
+export async function runCheck(file: string, flags: GateFlags): Promise<number> {
+  const { episode, proposal } = await readJsonFile(file, readConversation);
+  const history = episode.messages.slice(0, -1);
+  const verdict = await withGate(flags, (gate, settingOf) =>
+    gate.checkStep({ history, proposal, ...settingOf(episode, readNow) }),
+  );
+  console.log(flags.json ? JSON.stringify(verdict, null, 2) : formatVerdict(verdict));
+  return STATUS[verdict.outcome];
+}

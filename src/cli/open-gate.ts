@@ -1,0 +1,48 @@
+import { readJson } from "../conversation/shape.js";
+import { type Moment, readNow } from "../conversation/time.js";
+import { readTools } from "../conversation/tools.js";
+import { InputError } from "../errors.js";
+import type { Episode } from "../evaluation/episode.js";
+import { openGate } from "../gate/create.js";
+import type { Step } from "../gate/evidence.js";
+import type { WriteGate } from "../gate/gate.js";
+import { readText } from "../read-text.js";
+import type { GateFlags } from "./gate-commands.js";
+import { openJudge } from "./judge.js";
+
+/** Reads a JSON file through `read`, and puts the file's name before any complaint. */
+export async function readJsonFile<T>(path: string, read: (value: unknown) => T): Promise<T> {
+  const text = await readText(path);
+  try {
+    return read(readJson(text));
+  } catch (cause) {
+    throw cause instanceof InputError ? new InputError(`${path}: ${cause.message}`, { cause }) : cause;
+  }
+}
+
+/** What the options say comes before what an episode says of itself. */
+export type SettingOf = (episode: Episode, defaultNow: () => Moment) => Pick<Step, "now" | "tools">;
+
+function validTools(value: unknown): object[] {
+  readTools(value);
+  return value as object[];
+}
+
+/** Runs `work` with the gate that the options describe, and closes it. */
+export async function withGate<T>(
+  flags: GateFlags,
+  work: (gate: WriteGate, settingOf: SettingOf) => Promise<T>,
+): Promise<T> {
+  const { bundle, policy, preset, model } = flags;
+  const now = flags.now === undefined ? undefined : readNow(flags.now);
+  const tools = flags.tools === undefined ? undefined : await readJsonFile(flags.tools, validTools);
+  const gate = await openGate({ bundle, policy, preset, tools, judge: flags.judge && { model } }, openJudge);
+  try {
+    return await work(gate, (episode, defaultNow) => ({
+      now: now ?? episode.now ?? defaultNow(),
+      tools: tools ? undefined : episode.tools,
+    }));
+  } finally {
+    await gate.close();
+  }
+}

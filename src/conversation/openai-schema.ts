@@ -1,0 +1,84 @@
+import { z } from "zod";
+
+const TEXT_PARTS = ["text", "input_text", "output_text", "refusal"];
+const MEDIA_PARTS = ["image_url", "input_audio", "file"];
+const REASONING_PARTS = ["thinking", "redacted_thinking", "reasoning"];
+
+/** Where other formats keep their calls. Read as chat messages, they would seem to call nothing and pass. */
+const FOREIGN_CALLS = /tool_?(?:calls?|invocations|uses?)$|function_?calls?$|^parts$/i;
+
+const part = z
+  .object({
+    type: z.enum([...TEXT_PARTS, ...MEDIA_PARTS, ...REASONING_PARTS], {
+      error: ({ input }) => `a ${JSON.stringify(input)} part is not part of OpenAI's chat format`,
+    }),
+    text: z.string().nullish(),
+    refusal: z.string().nullish(),
+  })
+  .transform(({ type, text, refusal }) => {
+    if (REASONING_PARTS.includes(type)) return [];
+    return [MEDIA_PARTS.includes(type) ? `[${type}]` : (text ?? refusal ?? "")];
+  });
+
+const content = z
+  .preprocess(
+    (value) => (typeof value === "string" ? [{ type: "text", text: value }] : (value ?? [])),
+    z.array(part, "expected text or a list of parts"),
+  )
+  .transform((parts) => parts.flat().join("\n"));
+
+/** Loggers often store a tool's result as the value that it returned. */
+const resultContent = z.preprocess((value) => {
+  const isParts = Array.isArray(value) && value.length > 0 && value.every((item) => part.safeParse(item).success);
+  return isParts || typeof value === "string" || value == null ? value : JSON.stringify(value);
+}, content);
+
+const functionCall = z.object(
+  {
+    name: z.string().min(1),
+    arguments: z
+      .unknown()
+      .optional()
+      .transform((value) => (typeof value === "string" ? value : JSON.stringify(value ?? {})).trim() || "{}"),
+  },
+  "expected {name, arguments}: only function calls can be checked",
+);
+
+const id = z.string().nullish();
+
+const agent = z.object({
+  role: z.literal("assistant"),
+  content,
+  refusal: z.string().nullish(),
+  tool_calls: z.array(z.object({ id, function: functionCall })).nullish(),
+  function_call: functionCall.nullish(),
+});
+
+const result = z.object({
+  role: z.enum(["tool", "function"]),
+  content: resultContent,
+  tool_call_id: id,
+  name: z.string().nullish(),
+  is_error: z.boolean().nullish(),
+});
+
+function refuseForeignCalls(message: Record<string, unknown>, context: z.RefinementCtx): void {
+  const known = message.role === "assistant" ? ["tool_calls", "function_call"] : [];
+  for (const [key, value] of Object.entries(message)) {
+    const isEmpty = value == null || (Array.isArray(value) && value.length === 0);
+    if (FOREIGN_CALLS.test(key) && !known.includes(key) && !isEmpty) {
+      context.addIssue({ code: "custom", path: [key], message: "calls are read only from an assistant's tool_calls" });
+    }
+  }
+}
+
+export const chatMessage = z
+  .looseObject({})
+  .superRefine(refuseForeignCalls)
+  .pipe(
+    z.discriminatedUnion(
+      "role",
+      [z.object({ role: z.enum(["system", "developer", "user"]), content }), agent, result],
+      "expected system, developer, user, assistant or tool",
+    ),
+  );

@@ -1,0 +1,82 @@
+import type { Bundle } from "../bundle/bundle.js";
+import { type ChatMessage, readMessages, readProposal } from "../conversation/openai.js";
+import { readNow } from "../conversation/time.js";
+import { readTools, type ToolSchemas } from "../conversation/tools.js";
+import { KevgateError } from "../errors.js";
+import { decide } from "./decide.js";
+import { type Checkers, gatherEvidence, type Step } from "./evidence.js";
+import type { Verdict } from "./verdict.js";
+
+export interface CheckRequest {
+  /** The conversation so far, without the proposal. */
+  messages: readonly ChatMessage[];
+  /** The assistant message that the agent wants to send. */
+  proposal: ChatMessage;
+  /** The agent's tool definitions, if not those that the gate was created with. */
+  tools?: readonly object[] | undefined;
+  /** A Date or ISO text. The default is the clock. */
+  now?: Date | string | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface Gate {
+  /** Checks every write of a proposal. Rejects only for a request that cannot be read, an abort or a closed gate. */
+  check(request: CheckRequest): Promise<Verdict>;
+  close(): Promise<void>;
+}
+
+/** Rejects as soon as the signal aborts, even where a judge ignores it. */
+function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    signal.addEventListener("abort", abort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+export class WriteGate implements Gate {
+  readonly #checkers: Checkers;
+  readonly #tools: ToolSchemas | undefined;
+  readonly #ownsJudge: boolean;
+  #closing: Promise<unknown> | undefined;
+
+  constructor(checkers: Checkers, tools: ToolSchemas | undefined, ownsJudge: boolean) {
+    this.#checkers = checkers;
+    this.#tools = tools;
+    this.#ownsJudge = ownsJudge;
+  }
+
+  get bundle(): Bundle {
+    return this.#checkers.bundle;
+  }
+
+  async check({ messages, proposal, tools, now, signal }: CheckRequest): Promise<Verdict> {
+    const start = performance.now();
+    const step = { history: readMessages(messages), proposal: readProposal(proposal), now: readNow(now), signal };
+    return this.checkStep({ ...step, tools: tools == null ? undefined : readTools(tools) }, start);
+  }
+
+  /** `check` for callers that have read the conversation already. */
+  async checkStep(step: Step, start: number = performance.now()): Promise<Verdict> {
+    const { bundle, preset, judge } = this.#checkers;
+    step.signal?.throwIfAborted();
+    this.#assertOpen();
+    const gathering = gatherEvidence({ ...step, tools: step.tools ?? this.#tools }, this.#checkers);
+    const { evidence, ...spent } = await abortable(gathering, step.signal);
+    // Work that closing cut short is no evidence.
+    this.#assertOpen();
+    const decision = decide(evidence, { bundle, preset, judgeName: judge && (judge.info?.model ?? "this judge") });
+    return { ...decision, timings: { totalMs: performance.now() - start, ...spent } };
+  }
+
+  async close(): Promise<void> {
+    const { sandbox, judge } = this.#checkers;
+    this.#closing ??= Promise.all([sandbox.close(), this.#ownsJudge && judge?.close?.()]);
+    await this.#closing;
+  }
+
+  #assertOpen(): void {
+    if (this.#closing) throw new KevgateError("the gate is closed");
+  }
+}

@@ -1,0 +1,94 @@
+import type { SortHint } from "../bundle/bundle.js";
+import type { Policy } from "../bundle/policy.js";
+import type { AgentMessage, Message, ToolCall, ToolResult } from "../conversation/message.js";
+import { dateOf, type Moment, wallClockOf } from "../conversation/time.js";
+import { isJsonObject } from "../judge/json.js";
+import { annotateDates, exactJsonOf, flatten } from "./flatten.js";
+import { quote, word } from "./quote.js";
+import { sortOptions } from "./sort-options.js";
+
+const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+/** Each write's state shows its siblings, so without a limit the cost would grow as the square of their number. */
+const MAX_SIBLINGS = 8;
+
+export interface StateContext {
+  policy: Policy;
+  sortHints: ReadonlyMap<string, SortHint>;
+  now: Moment;
+}
+
+/** The part of the judge's state that depends on neither the call nor the hour, and only grows at its end. */
+export interface StatePrefix {
+  text: string;
+  /** Where the policy ends, and where the conversation does. */
+  boundaries: [number, number];
+}
+
+const linesOf = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join("");
+
+/** A system prompt that holds most of the policy loses those lines: the judge has just read them. */
+function withoutPolicy(prompt: string, policy: Policy): string {
+  const policyLines = new Set(policy.lines.map((line) => line.trim()).filter(Boolean));
+  const lines = prompt.split("\n").map((line) => line.trim().normalize());
+  if (new Set(lines.filter((line) => policyLines.has(line))).size <= policyLines.size / 2) return prompt;
+  const marker = "[the policy above]";
+  return lines
+    .filter(Boolean)
+    .map((line) => (policyLines.has(line) ? marker : line))
+    .filter((line, index, all) => line !== marker || all[index - 1] !== marker)
+    .join("\n");
+}
+
+function renderCall(call: ToolCall, now: Moment): string {
+  const args = exactJsonOf(call.arguments);
+  return `${word(call.name)}(${isJsonObject(args) ? flatten(args, now) : quote(call.arguments)})`;
+}
+
+function renderResult({ text, isError, call }: ToolResult, label: string, { sortHints, now }: StateContext): string {
+  const json = exactJsonOf(text);
+  const hint = call && sortHints.get(call.name);
+  const isSorted = hint && json !== undefined && sortOptions(json, hint);
+  const remark = isError ? " (error)" : isSorted ? ` (lowest ${hint.by} first)` : "";
+  return `${label}${remark}: ${json === undefined ? quote(annotateDates(text, now)) : flatten(json, now) || "{}"}`;
+}
+
+export function renderPrefix(messages: readonly Message[], context: StateContext): StatePrefix {
+  const { policy, now } = context;
+  const callNumbers = new Map<ToolCall | undefined, number>();
+  const render = (message: Message): string[] => {
+    switch (message.role) {
+      case "system":
+        return [`System: ${quote(withoutPolicy(message.text, policy))}`];
+      case "user":
+        return [`User: ${quote(message.text)}`];
+      case "tool":
+        return [renderResult(message, `Result ${callNumbers.get(message.call) ?? "of an earlier call"}`, context)];
+      case "agent": {
+        const lines = message.text.trim() || message.calls.length === 0 ? [`Agent: ${quote(message.text)}`] : [];
+        for (const call of message.calls) {
+          callNumbers.set(call, callNumbers.size + 1);
+          lines.push(`Call ${callNumbers.size}: ${renderCall(call, now)}`);
+        }
+        return lines;
+      }
+    }
+  };
+  const policyText = linesOf(["=== Policy ===", ...policy.lines]);
+  const today = `${WEEKDAYS[wallClockOf(now).getUTCDay()]} ${dateOf(now)}`;
+  const text = policyText + linesOf([`=== Conversation (today is ${today}) ===`, ...messages.flatMap(render)]);
+  return { text, boundaries: [policyText.length, text.length] };
+}
+
+/** What follows the conversation. The agent waits while the judge reads it, so it is kept short. */
+export function renderProposal(proposal: AgentMessage, call: ToolCall, facts: readonly string[], now: Moment): string {
+  const siblings = proposal.calls.filter((other) => other !== call);
+  const unshown = siblings.length - MAX_SIBLINGS;
+  return linesOf([
+    "=== Proposed call ===",
+    renderCall(call, now),
+    ...siblings.slice(0, MAX_SIBLINGS).map((sibling) => `Sent with it, not yet run: ${renderCall(sibling, now)}`),
+    ...(unshown > 0 ? [`Sent with it, not yet run: ${unshown} more calls`] : []),
+    ...(proposal.text.trim() ? [`Said with it, not yet seen by the user: ${quote(proposal.text)}`] : []),
+    ...(facts.length > 0 ? ["=== Facts from the records ===", ...facts.map(quote)] : []),
+  ]);
+}

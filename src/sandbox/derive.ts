@@ -1,0 +1,36 @@
+import { z } from "zod";
+
+export interface Source {
+  /** The name that error messages show. */
+  file: string;
+  code: string;
+}
+
+interface RawCall {
+  name: string;
+  /** JSON text. */
+  arguments: string;
+}
+
+/** What derive code gets, before the sandbox parses its JSON texts. It holds nothing that the user said. */
+export interface DeriveInput {
+  arguments: string;
+  results: (RawCall & { text: string; isError: boolean })[];
+  pending: (RawCall & { isEarlier: boolean })[];
+  now: { ms: number; offsetMinutes: number; date: string };
+}
+
+/** Without `input`, the sources are only loaded, to see that they define `derive`. */
+export interface Task {
+  sources: readonly Source[];
+  input?: DeriveInput;
+}
+
+const sentence = z.string().min(1);
+
+export const deriveOutput = z.strictObject({
+  facts: z.array(sentence).default([]),
+  violations: z.array(z.strictObject({ id: sentence, text: sentence, lines: z.array(z.int().positive()).min(1) })),
+});
+
+export type DeriveOutput = z.output<typeof deriveOutput>;
