@@ -4,7 +4,8 @@ import { dirname } from "node:path";
 import { KevgateError } from "../errors.js";
 
 export function formatBytes(bytes: number): string {
-  return bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+  if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`;
+  return bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }
 
 export async function requireFreeSpace(path: string, bytes: number): Promise<void> {

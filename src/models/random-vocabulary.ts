@@ -69,7 +69,8 @@ export async function copyVocabulary(path: string): Promise<Vocabulary> {
   const { metadata, typedMetadata } = await gguf(path, { allowLocalFile: true, typedMetadata: true }).catch((cause) => {
     throw new InputError(`cannot read the vocabulary of ${path}: ${messageOf(cause)}`, { cause });
   });
-  const { "tokenizer.ggml.tokens": tokens, "tokenizer.ggml.token_type": types } = metadata as Partial<Vocabulary>;
+  const { "tokenizer.ggml.tokens": tokens, "tokenizer.ggml.token_type": types } =
+    metadata as object as Partial<Vocabulary>;
   if (!tokens || !types) throw new InputError(`${path} has no vocabulary`);
   return {
     ...Object.fromEntries(Object.entries(typedMetadata).filter(([key]) => key.startsWith("tokenizer.ggml."))),

@@ -22,6 +22,10 @@ export function modelsDir(): string {
   return join(cacheDir(), "models");
 }
 
+export function modelPath(entry: CatalogueEntry): string {
+  return join(modelsDir(), entry.file);
+}
+
 /** Finds the file for a catalogue id or a path. It never downloads, and never falls back on another model. */
 export async function locateModel(idOrPath: string): Promise<LocatedModel> {
   const looksLikePath = /[\\/]|\.gguf$/i.test(idOrPath);
@@ -44,7 +48,7 @@ export function listModels(): Promise<ListedModel[]> {
 }
 
 export async function inspectModel(entry: CatalogueEntry): Promise<ListedModel> {
-  const path = join(modelsDir(), entry.file);
+  const path = modelPath(entry);
   const found = await statIfPresent(path);
   if (!found) return { ...entry, path, status: "missing" };
   return { ...entry, path, status: found.size === (entry.bytes ?? found.size) ? "ready" : "damaged" };
