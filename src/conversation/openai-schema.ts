@@ -10,7 +10,7 @@ const FOREIGN_CALLS = /tool_?(?:calls?|invocations|uses?)$|function_?calls?$|^pa
 const part = z
   .object({
     type: z.enum([...TEXT_PARTS, ...MEDIA_PARTS, ...REASONING_PARTS], {
-      error: ({ input }) => `a ${JSON.stringify(input)} part is not part of OpenAI's chat format`,
+      error: ({ input }) => `a ${JSON.stringify(input)} part does not belong to OpenAI's chat format`,
     }),
     text: z.string().nullish(),
     refusal: z.string().nullish(),
@@ -29,8 +29,10 @@ const content = z
 
 /** Loggers often store a tool's result as the value that it returned. */
 const resultContent = z.preprocess((value) => {
-  const isParts = Array.isArray(value) && value.length > 0 && value.every((item) => part.safeParse(item).success);
-  return isParts || typeof value === "string" || value == null ? value : JSON.stringify(value);
+  if (typeof value === "string" || value == null) return value;
+  // A true part keeps its payload under its type's name, which a record that merely has a `type` does not.
+  const isParts = Array.isArray(value) && value.length > 0 && value.every((item) => item?.type in Object(item));
+  return isParts ? value : JSON.stringify(value);
 }, content);
 
 const functionCall = z.object(

@@ -1,6 +1,6 @@
-import { open } from "node:fs/promises";
-import { createInterface } from "node:readline";
-import { pipeline, Readable } from "node:stream";
+import { once } from "node:events";
+import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { isRecord, jsonOrUndefined, readJson } from "../conversation/shape.js";
 import { messageOf } from "../errors.js";
@@ -11,23 +11,25 @@ export type Placed<T> = { place: string; value: T } | { place: string; problem: 
 const GZIP_FIRST_BYTE = 0x1f;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
+const isBlank = (line: string): boolean => /^(?:\xef\xbb\xbf)?\s*$/.test(line);
+
 /** Lines as Latin-1, which keeps their bytes, so that one that is not UTF-8 spoils no other. */
 async function* rawLines(path: string): AsyncGenerator<string> {
-  const file = await open(path);
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(1), 0, 1);
-    const bytes = Readable.from(
-      (async function* () {
-        yield buffer.subarray(0, bytesRead);
-        yield* file.createReadStream({ autoClose: false });
-      })(),
-      { objectMode: false },
-    );
-    const input = buffer[0] === GZIP_FIRST_BYTE ? pipeline(bytes, createGunzip(), () => {}) : bytes;
-    yield* createInterface({ input: input.setEncoding("latin1"), crlfDelay: Infinity });
-  } finally {
-    await file.close();
+  const file = createReadStream(path);
+  await once(file, "readable");
+  const head: Buffer | null = file.read(1);
+  if (!head) return;
+  file.unshift(head);
+  // A failure of either stream surfaces in the loop below.
+  const input = head[0] === GZIP_FIRST_BYTE ? pipeline(file, createGunzip(), () => {}) : file;
+  let unfinished = "";
+  for await (const chunk of input as AsyncIterable<Buffer>) {
+    const lines = chunk.toString("latin1").split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    yield* lines;
   }
+  yield unfinished;
 }
 
 function parse(place: string, raw: string): Placed<unknown> {
@@ -53,8 +55,6 @@ function readWhole(path: string, lines: readonly string[]): Placed<unknown>[] {
   return lines.flatMap((line, index) => (isBlank(line) ? [] : [parse(`${path}:${index + 1}`, line)]));
 }
 
-const isBlank = (line: string): boolean => /^(?:\xef\xbb\xbf)?\s*$/.test(line);
-
 /** Streams the records of a JSON Lines file, or reads those of a JSON file. Either may be gzipped. */
 export async function* readRecords(path: string): AsyncGenerator<Placed<unknown>> {
   const held: string[] = [];
@@ -71,7 +71,7 @@ export async function* readRecords(path: string): AsyncGenerator<Placed<unknown>
       if (layout === "lines") yield* unpack(record);
     }
   } catch (error) {
-    failure = { place: count > 0 ? `${path}:${count + 1}` : path, problem: `cannot read on: ${messageOf(error)}` };
+    failure = { place: count > 0 ? `${path}:${count + 1}` : path, problem: `reading stopped: ${messageOf(error)}` };
   }
   if (layout === "whole") yield* readWhole(path, held).flatMap(unpack);
   if (failure) yield failure;

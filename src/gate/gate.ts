@@ -3,6 +3,7 @@ import { type ChatMessage, readMessages, readProposal } from "../conversation/op
 import { readNow } from "../conversation/time.js";
 import { readTools, type ToolSchemas } from "../conversation/tools.js";
 import { KevgateError } from "../errors.js";
+import type { JudgeInfo } from "../judge/judge.js";
 import { decide } from "./decide.js";
 import { type Checkers, gatherEvidence, type Step } from "./evidence.js";
 import type { Verdict } from "./verdict.js";
@@ -20,6 +21,8 @@ export interface CheckRequest {
 }
 
 export interface Gate {
+  /** The model and its backend. Undefined for a code-only gate, and for a judge that does not say. */
+  readonly judgeInfo: JudgeInfo | undefined;
   /** Checks every write of a proposal. Rejects only for a request that cannot be read, an abort or a closed gate. */
   check(request: CheckRequest): Promise<Verdict>;
   close(): Promise<void>;
@@ -49,6 +52,10 @@ export class WriteGate implements Gate {
 
   get bundle(): Bundle {
     return this.#checkers.bundle;
+  }
+
+  get judgeInfo(): JudgeInfo | undefined {
+    return this.#checkers.judge?.info;
   }
 
   async check({ messages, proposal, tools, now, signal }: CheckRequest): Promise<Verdict> {

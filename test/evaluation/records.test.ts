@@ -1,0 +1,46 @@
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { readEpisodes } from "../../src/evaluation/episode.js";
+import { scratchFile, scratchFolder } from "../gate/fixtures.js";
+
+const episode = (content) => ({ messages: [{ role: "user", content }] });
+const [A, B] = ["é\u2028…", "b"].map(episode);
+const [a, b] = [A, B].map((each) => JSON.stringify(each));
+const TEXTS = ["é\u2028…", "b"];
+
+/** Each episode's text, or the place of what could not be read. */
+async function read(path) {
+  const found = [];
+  for await (const { place, value } of readEpisodes([path]))
+    found.push(value?.messages[0].text ?? place.replace(path, "!"));
+  return found;
+}
+
+test.each([
+  ["JSON Lines", `${a}\n${b}\n`, TEXTS],
+  ["JSON Lines from Windows", `\ufeff\r\n${a}\r\n\r\n${b}`, TEXTS],
+  ["gzip, whatever its name", gzipSync(`${a}\n${b}`), TEXTS],
+  ["a list", `[${a},${b}]`, TEXTS],
+  ["an indented list", `\ufeff${JSON.stringify([A, B], null, 2)}`, TEXTS],
+  ["one indented episode", JSON.stringify(B, null, 2), ["b"]],
+  ["one conversation's messages", JSON.stringify(B.messages), ["b"]],
+  ["an empty file", "", []],
+  ["a damaged line", `${b}\n{"mess\n7\n${b}`, ["b", "!:2", "!:3", "b"]],
+  ["a damaged first line", `{"mess\n${b}`, ["!:1", "b"]],
+  ["a line that is not UTF-8", Buffer.from(`${b}\n${JSON.stringify(episode("é"))}\n${b}`, "latin1"), ["b", "!:2", "b"]],
+  ["a bad item in a list", JSON.stringify([B, { messages: 1 }], null, 2), ["b", "![1]"]],
+  ["a list that was cut", JSON.stringify([A, B], null, 2).slice(0, -9), ["!"]],
+])("reads %s", async (_, content, expected) => {
+  expect(await read(scratchFile(content))).toEqual(expected);
+});
+
+test("a gzip file that was cut gives its whole records, and then a problem", async () => {
+  const lines = Array.from({ length: 5000 }, (_, index) => JSON.stringify(episode(`n${index ** 3}`)));
+  const found = await read(scratchFile(gzipSync(lines.join("\n")).subarray(0, -2000)));
+  expect(found.length).toBeGreaterThan(3000);
+  expect(found.filter((text) => text.startsWith("!"))).toEqual([`!:${found.length}`]);
+});
+
+test("a folder is a problem, not a crash", async () => {
+  expect(await read(scratchFolder())).toEqual(["!"]);
+});

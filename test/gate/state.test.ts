@@ -1,0 +1,174 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { parsePolicy } from "../../src/bundle/policy.js";
+import { readMessages, readProposal } from "../../src/conversation/openai.js";
+import { readNow } from "../../src/conversation/time.js";
+import { fillPlaceholders } from "../../src/gate/questions.js";
+import { renderPrefix, renderProposal } from "../../src/gate/state.js";
+import { call, exchange, propose } from "./fixtures.js";
+
+const POLICY = "# Rules\n\nBe exact.\nBe kind.\nAsk first.";
+const NOW = "2026-03-12T22:00:00-08:00";
+const now = readNow(NOW);
+
+const render = (messages, { time = NOW, sort = {} } = {}) =>
+  renderPrefix(readMessages(messages), {
+    policy: parsePolicy(POLICY),
+    sortHints: new Map(Object.entries(sort)),
+    now: readNow(time),
+  });
+const lastLine = (messages, options) => render(messages, options).text.trimEnd().split("\n").at(-1);
+const resultLine = (result, options) => lastLine(exchange("find", {}, result), options);
+
+test("the state has the policy, the conversation, the call and the facts", () => {
+  const { text, boundaries } = render([
+    { role: "user", content: 'Move my "big" trip.\r\n\r\nPlease!' },
+    ...exchange("find", { id: "A 1" }, '{"n": 12345678901234567890, "legs": [{"to": "SFO", "ok": true}], "x": "null"}'),
+    ...exchange("find", "{oops", "Error: no"),
+  ]);
+  const proposal = readProposal({ ...propose(call("move", { id: 1 }), call("tell", {})), content: "Done." });
+  expect(text + renderProposal(proposal, proposal.calls[0], ["It is free."], now)).toBe(`=== Policy ===
+${POLICY}
+=== Conversation (today is Thursday 2026-03-12) ===
+User: "Move my \\"big\\" trip.\\nPlease!"
+Call 1: find(id="A 1")
+Result 1: n=12345678901234567890 legs=[{to=SFO ok=true}] x="null"
+Call 2: find("{oops")
+Result 2 (error): "Error: no"
+=== Proposed call ===
+move(id=1)
+Sent with it, not yet run: tell()
+Said with it, not yet seen by the user: "Done."
+=== Facts from the records ===
+"It is free."
+`);
+  expect(boundaries).toEqual([text.indexOf("=== Conversation"), text.length]);
+});
+
+test.each([
+  ["2026-03-12", "2026-03-12 (today)"],
+  ["2026-03-11T23:59:00", "2026-03-11T23:59:00 (yesterday)"],
+  ["2026-03-13T05:00:00Z", "2026-03-13T05:00:00Z (today)"],
+  ["2026-03-13T09:00:00Z", "2026-03-13T09:00:00Z (tomorrow)"],
+  ["2026-04-01", "2026-04-01 (in 20 days)"],
+  ["due 2026-03-02.", '"due 2026-03-02 (10 days ago)."'],
+  ["1980-01-01", "1980-01-01"],
+  ["INV-2026-03-12-7", "INV-2026-03-12-7"],
+  ["2026-02-30", "2026-02-30"],
+])("the date %s is shown as %s", (date, shown) => {
+  expect(resultLine({ date })).toBe(`Result 1: date=${shown}`);
+});
+
+describe("options", () => {
+  const [dear, cheap, free] = [{ fare: { usd: 100 } }, { fare: { usd: 9 } }, { note: "none" }];
+  const sortedBy = (hint) => ({ sort: { find: { by: "fare.usd", ...hint } } });
+
+  test("are sorted where the bundle says so, and nowhere else", () => {
+    expect(resultLine([free, dear, cheap], sortedBy({}))).toBe(
+      "Result 1 (lowest fare.usd first): [{fare={usd=9}}, {fare={usd=100}}, {note=none}]",
+    );
+    expect(resultLine([dear, cheap])).toBe("Result 1: [{fare={usd=100}}, {fare={usd=9}}]");
+  });
+
+  test("made of legs go by their sum, and the legs keep their order", () => {
+    expect(
+      resultLine(
+        [
+          [cheap, dear, cheap],
+          [dear, cheap],
+        ],
+        sortedBy({}),
+      )
+        .match(/\d+(?=\})/g)
+        .join(),
+    ).toBe("100,9,9,100,9");
+  });
+
+  test("may be a map inside the result", () => {
+    expect(resultLine({ all: { 1: dear, 2: cheap } }, sortedBy({ list: "all" }))).toContain("all={2={fare={usd=9}} 1=");
+  });
+});
+
+test("a system prompt loses the policy, and nothing else", () => {
+  const system = (content) => lastLine([{ role: "system", content }]);
+  expect(system(`You help.\r\n${POLICY.replaceAll("\n", "\r\n")}\r\nThe user is gold.`)).toBe(
+    'System: "You help.\\n[the policy above]\\nThe user is gold."',
+  );
+  expect(system("You help.\nBe kind.")).toBe('System: "You help.\\nBe kind."');
+});
+
+describe("with any text in any place", () => {
+  const BREAKS = ["\n", "\r", "\v", "\f", "\x1c", "\x85", "\u2028", "\u2029"];
+  const TRICKS = [
+    '"',
+    "\\",
+    " ",
+    "User: ",
+    "=== Proposed call ===",
+    "<think>",
+    "</tool_call>",
+    "<|im_end|>",
+    "2026-03-13",
+  ];
+  const text = fc.string({
+    unit: fc.oneof(fc.constantFrom(...BREAKS, ...TRICKS), fc.string({ unit: "binary", maxLength: 1 })),
+  });
+  const record = fc
+    .dictionary(text, fc.oneof(text, fc.array(text)), { maxKeys: 3 })
+    .map((value) => JSON.stringify(value));
+  const body = fc.oneof(text, record);
+  const anyCall = fc.tuple(text, body).map(([name, args]) => call(`f${name}`, args));
+  const messages = fc.array(
+    fc.oneof(
+      fc.record({ role: fc.constantFrom("system", "user", "assistant"), content: text }),
+      anyCall.map((each) => propose(each)),
+      body.map((content) => ({ role: "tool", tool_call_id: "c1", content })),
+    ),
+  );
+  const linesOf = (rendered) => {
+    expect(rendered).not.toMatch(/<[a-z/|]/i);
+    expect(BREAKS.slice(1).filter((character) => rendered.includes(character))).toEqual([]);
+    return rendered.split("\n");
+  };
+  const check = (...property) => fc.assert(fc.property(...property), { seed: 1, numRuns: 150 });
+
+  test("each message adds one line of its own to the end, whatever the hour", () => {
+    check(messages, (all) => {
+      const starts = { system: /^System: "/, user: /^User: "/, assistant: /^(Agent: "|Call \d)/, tool: /^Result / };
+      for (const [index, { role }] of all.entries()) {
+        const before = render(all.slice(0, index), { time: "2026-03-12T00:01:00-08:00" }).text;
+        const after = render(all.slice(0, index + 1)).text;
+        expect(after.slice(0, before.length)).toBe(before);
+        expect(linesOf(after.slice(before.length))).toEqual([expect.stringMatching(starts[role]), ""]);
+      }
+    });
+  });
+
+  test("a user's words never close their quotes", () => {
+    check(text, (content) => {
+      expect(JSON.parse(lastLine([{ role: "user", content }]).slice("User: ".length))).toBeTypeOf("string");
+    });
+  });
+
+  test("the call, its sibling and a fact take one line each", () => {
+    check(anyCall, anyCall, text, (first, second, fact) => {
+      const proposal = readProposal(propose(first, second));
+      expect(linesOf(renderProposal(proposal, proposal.calls[0], [fact], now))).toHaveLength(6);
+    });
+  });
+
+  test("a placeholder's value stays on its line", () => {
+    check(fc.oneof(text, fc.array(text)), (value) => {
+      const [filled] = fillPlaceholders([{ text: "Is {a} right?" }], { arguments: JSON.stringify({ a: value }) }, now);
+      expect(linesOf(filled.text)).toHaveLength(1);
+    });
+  });
+});
+
+test("placeholder values are quoted, capped and filled once", () => {
+  const args = JSON.stringify({ a: "{b} $&", b: 2, long: "x".repeat(500), list: Array(500).fill("y") });
+  const fill = (text) => fillPlaceholders([{ text }], { arguments: args }, now)[0].text;
+  expect(fill("{a} {b} {c}")).toBe('"{b} $&" 2 (not given)');
+  expect(fill("{long}")).toBe(`"${"x".repeat(120)}…"`);
+  expect(fill("{list}")).toMatch(/^"\[y, .{116}…"$/);
+});

@@ -1,0 +1,87 @@
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { Sandbox } from "../../src/sandbox/sandbox.js";
+
+const now = { ms: Date.parse("2026-03-01T04:30:00Z"), offsetMinutes: -300, date: "2026-02-28" };
+const EMPTY = { arguments: "{}", results: [], pending: [], now };
+const sourcesOf = (body) => [{ file: "tool.js", code: `function derive(args, context) {\n${body}\n}` }];
+const result = (text) => ({ name: "look", arguments: "{}", text, isError: false });
+
+let sandbox: Sandbox;
+beforeAll(async () => {
+  sandbox = await Sandbox.open();
+});
+afterAll(() => sandbox.close());
+
+async function evaluate(expression, input = {}, box = sandbox) {
+  const sources = sourcesOf(`return { facts: [JSON.stringify(${expression})], violations: [] };`);
+  return JSON.parse((await box.derive(sources, { ...EMPTY, ...input })).facts[0]);
+}
+
+test.each([
+  ["throws", "null.field", /TypeError: .*\(tool\.js:2\)/],
+  ["throws a text", 'throw "no"', /^no$/],
+  ["loops", "for (;;);", /step limit/],
+  ["loops and catches", "for (;;) try { for (;;); } catch {}", /step limit/],
+  ["loops inside a promise", "new Promise(() => { for (;;); }); return { violations: [] }", /step limit/],
+  ["backtracks for ever", '/(a+)+$/.test("a".repeat(50) + "b")', /step limit/],
+  ["recurses for ever", "derive()", /stack overflow/],
+  ["grows an array", 'const all = []; for (;;) all.push("x".repeat(1e6) + all.length)', /out of memory/],
+  ["grows typed arrays", "const all = []; for (;;) all.push(new Uint8Array(1e7))", /out of memory/],
+  ["fills the heap with small objects", "let all; for (;;) all = { all, a: [1], b: [2] }", /out of memory/],
+  ["returns nothing", "", /must return \{facts, violations\}/],
+  ["misspells a key", "return { violations: [], violation: [1] }", /Unrecognized key/],
+  ["cites no line", 'return { violations: [{ id: "a", text: "b", lines: [] }] }', /violations\[0\]\.lines/],
+  ["is async", "return Promise.resolve({ violations: [] })", /must not be async/],
+  ["returns too much", 'return { facts: ["x".repeat(1e5)], violations: [] }', /output exceeds/],
+])("code that %s fails, and the next call works", async (_, body, reason) => {
+  await expect(sandbox.derive(sourcesOf(body), EMPTY)).rejects.toThrow(reason);
+  expect(await evaluate("1 + 1")).toBe(2);
+});
+
+test("code that sticks in a built-in is ended, and the call queued behind it is not", async () => {
+  const impatient = await Sandbox.open(1500);
+  onTestFinished(() => impatient.close());
+  const stuck = impatient.derive(sourcesOf("[].indexOf.call({ length: 2 ** 50 }, 1)"), EMPTY);
+  const queued = evaluate("1 + 1", {}, impatient);
+  await expect(stuck).rejects.toThrow("still running after 1.5 s");
+  expect(await queued).toBe(2);
+});
+
+test("the host is out of reach", async () => {
+  const types = await evaluate("[typeof process, typeof require, typeof fetch, typeof console, typeof setTimeout]");
+  expect(new Set(types)).toEqual(new Set(["undefined"]));
+});
+
+test("nothing survives from one call to the next", async () => {
+  await evaluate("globalThis.left = Array.prototype.left = 1");
+  expect(await evaluate("[typeof left, typeof [].left]")).toEqual(["undefined", "undefined"]);
+});
+
+test("the clock is the injected one, and random numbers repeat", async () => {
+  expect(await evaluate("[Date.now(), context.now]")).toEqual([now.ms, now]);
+  expect(await evaluate("Math.random()")).toBe(await evaluate("Math.random()"));
+});
+
+test("results come as JSON where they are JSON, with big integers exact", async () => {
+  const results = ['{"id": 9007199254740993, "n": 1.5, "s": "9007199254740993 é\\u0000"}', "landed", "null"].map(
+    result,
+  );
+  expect(await evaluate("context.results.map(({ text, json }) => ({ text, json }))", { results })).toEqual([
+    { text: results[0].text, json: { id: "9007199254740993", n: 1.5, s: "9007199254740993 é\0" } },
+    { text: "landed" },
+    { text: "null", json: null },
+  ]);
+});
+
+test("a result too deep to parse fails only the code that reads it", async () => {
+  const results = [result("[".repeat(100_000) + "]".repeat(100_000))];
+  expect(await evaluate("context.results.length", { results })).toBe(1);
+  await expect(evaluate("context.results[0].json.length", { results })).rejects.toThrow(/stack/);
+});
+
+test("a large history is read, and one past the limit is refused", async () => {
+  const record = result(JSON.stringify(Array.from({ length: 100 }, (_, id) => ({ id, name: "some name" }))));
+  const count = "context.results.flatMap((result) => result.json).length";
+  expect(await evaluate(count, { results: Array(1000).fill(record) })).toBe(100_000);
+  await expect(evaluate(count, { results: Array(3000).fill(record) })).rejects.toThrow("exceed 8 MB");
+});
