@@ -3,7 +3,13 @@
   "targets": [
     {
       "target_name": "kevgate",
-      "sources": ["native/src/addon.cc", "native/src/context.cc", "native/src/llama_api.cc", "native/src/model.cc"],
+      "sources": [
+        "native/src/addon.cc",
+        "native/src/context.cc",
+        "native/src/llama_api.cc",
+        "native/src/model.cc",
+        "native/src/q8_matmul.cc"
+      ],
       "include_dirs": ["native/build/include"],
       "dependencies": ["<!(node -p \"require('node-addon-api').targets\"):node_addon_api_except_all"],
       "defines": ["NAPI_VERSION=8", "NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS"],

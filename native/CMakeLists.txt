@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.15)
 project(kevgate CXX)
 
-add_library(kevgate SHARED src/addon.cc src/context.cc src/llama_api.cc src/model.cc ${CMAKE_JS_SRC})
+add_library(kevgate SHARED src/addon.cc src/context.cc src/llama_api.cc src/model.cc src/q8_matmul.cc ${CMAKE_JS_SRC})
 set_target_properties(kevgate PROPERTIES PREFIX "" SUFFIX ".node" CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
 target_include_directories(kevgate SYSTEM PRIVATE ${CMAKE_JS_INC} build/include)
 target_compile_definitions(kevgate PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL

@@ -126,7 +126,7 @@ Value ModelObject(Env env, std::shared_ptr<const Model> loaded) {
     const auto given = args[0].As<Object>();
     const ContextOptions options{Int(given["cells"]),       Int(given["sequences"]), Int(given["passTokens"]),
                                  Int(given["passOutputs"]), Int(given["threads"]),   Bool(given["flashAttention"]),
-                                 Ints(given["logitTokens"])};
+                                 Int(given["q8VectorBits"]), Ints(given["logitTokens"])};
     return RunTask(
         args.Env(), [model = handle.get(), options] { return std::make_shared<Context>(model, options); },
         ContextObject);

@@ -29,6 +29,13 @@ Context::Context(std::shared_ptr<const Model> model, ContextOptions options)
   Require(options_.threads > 0 && options_.threads <= GGML_MAX_N_THREADS, "bad number of threads");
   Require(AllWithin(options_.logit_tokens, model_->vocabulary_size()), "a logit token is not in the vocabulary");
 
+  // Both rely on the CPU running every node, in the order in which the graph was built.
+  if (api.ggml_backend_dev_count() == 1) {
+    q8_matmul_ = Q8Matmul::Create(options_.q8_vector_bits, options_.threads);
+    const int32_t last_layer = api.llama_model_n_layer(model_->handle()) - 1;
+    if (options_.logit_tokens.empty()) last_store_ = "cache_v_l" + std::to_string(last_layer) + " (view)";
+  }
+
   llama_context_params params = api.llama_context_default_params();
   params.n_ctx = options_.cells;
   params.n_batch = params.n_ubatch = options_.pass_tokens;
@@ -76,6 +83,7 @@ std::vector<float> Context::Run(Pass pass) {
   for (const int32_t output : pass.outputs) is_output[output] = 1;
 
   rows_.clear();
+  has_outputs_ = !pass.outputs.empty();
   const int32_t status = api.llama_decode(
       context_.get(), {static_cast<int32_t>(count), pass.tokens.data(), nullptr, positions.data(), ones.data(),
                        sequences.data(), is_output.data()});
@@ -97,9 +105,15 @@ std::vector<float> Context::Run(Pass pass) {
 
 // llama.cpp first asks whether we want a tensor. If so it calls again once that is computed, and false ends the pass.
 bool Context::OnTensor(ggml_tensor* tensor, bool asking) {
-  if (asking) return options_.logit_tokens.empty() && std::strcmp(tensor->name, "result_embd_proj") == 0;
-  rows_.resize(tensor->ne[0] * tensor->ne[1]);
-  if (!rows_.empty()) api.ggml_backend_tensor_get(tensor, rows_.data(), 0, rows_.size() * sizeof(float));
+  if (asking) {
+    if (q8_matmul_) q8_matmul_->TakeOver(tensor);
+    if (!has_outputs_) return tensor->op == GGML_OP_SET_ROWS && last_store_ == tensor->name;
+    return options_.logit_tokens.empty() && std::strcmp(tensor->name, "result_embd_proj") == 0;
+  }
+  if (has_outputs_) {
+    rows_.resize(tensor->ne[0] * tensor->ne[1]);
+    api.ggml_backend_tensor_get(tensor, rows_.data(), 0, rows_.size() * sizeof(float));
+  }
   return false;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model.h"
+#include "q8_matmul.h"
 
 struct ContextOptions {
   int32_t cells;         // tokens that all sequences hold together
@@ -17,6 +18,7 @@ struct ContextOptions {
   int32_t pass_outputs;  // the most rows that one pass gives
   int32_t threads;
   bool flash_attention;
+  int32_t q8_vector_bits;  // the widest Q8Matmul to use; 0 leaves those products to ggml
   // An output row holds these tokens' logits. With none, it is the model's projection head, and the LM head is skipped.
   std::vector<llama_token> logit_tokens;
 };
@@ -71,6 +73,9 @@ class Context {
   const ContextOptions options_;
   std::mutex busy_;
   std::atomic<bool> abandoned_{false};
+  std::unique_ptr<Q8Matmul> q8_matmul_;
+  std::string last_store_;  // the name of the last tensor that a pass without outputs needs, where we know it
+  bool has_outputs_ = false;
   std::vector<float> rows_;
   std::unique_ptr<llama_context, void (*)(llama_context*)> context_;
 };

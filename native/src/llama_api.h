@@ -9,7 +9,12 @@
 #include <vector>
 
 #define KEVGATE_LLAMA_FUNCTIONS(X) \
+  X(ggml_backend_dev_count)        \
   X(ggml_backend_tensor_get)       \
+  X(ggml_custom_4d)                \
+  X(ggml_free)                     \
+  X(ggml_init)                     \
+  X(ggml_is_contiguous)            \
   X(gguf_free)                     \
   X(gguf_init_from_file)           \
   X(llama_context_default_params)  \
@@ -28,6 +33,7 @@
   X(llama_model_is_diffusion)      \
   X(llama_model_load_from_file)    \
   X(llama_model_n_embd_out)        \
+  X(llama_model_n_layer)           \
   X(llama_n_ubatch)                \
   X(llama_state_seq_get_data_ext)  \
   X(llama_state_seq_get_size_ext)  \

@@ -5,10 +5,11 @@ import { InputError, KevgateError, messageOf } from "../errors.js";
 import { cacheDir } from "../models/cache-dir.js";
 import { DEFAULT_MODEL } from "../models/catalogue.js";
 import { locateModel } from "../models/store.js";
+import type { NativeContext, NativeModel } from "./llama/addon.js";
 import { fitModel } from "./llama/fit.js";
 import { inspectModelFile } from "./llama/model-kind.js";
 import { LLAMA_RELEASE, llamaRuntime } from "./llama/runtime.js";
-import type { Tuning } from "./llama/settings.js";
+import type { Settings, Tuning } from "./llama/settings.js";
 import { NativeJudge } from "./loaded-judge.js";
 import { Engine } from "./prefill/engine.js";
 import { PolicyStore } from "./prefill/policy-store.js";
@@ -63,7 +64,7 @@ export async function openNativeJudge(given: NativeJudgeOptions = {}, tuning?: P
       ? kevReadout(model, kind.temperatures)
       : chatReadout(model, kind)
     ).catch(refuse);
-    const context = await model.createContext({ ...settings, logitTokens: readout.logitTokens }).catch((cause) => {
+    const context = await createContext(model, settings, readout.logitTokens).catch((cause) => {
       throw new KevgateError(`cannot run ${name} on ${runtime.description}: ${messageOf(cause)}`, { cause });
     });
     const info = {
@@ -79,6 +80,17 @@ export async function openNativeJudge(given: NativeJudgeOptions = {}, tuning?: P
   } catch (error) {
     model.close();
     throw error;
+  }
+}
+
+/** llama.cpp takes `sharedAttention` only from the environment, which it reads as it makes a context. */
+async function createContext(model: NativeModel, settings: Settings, logitTokens: Int32Array): Promise<NativeContext> {
+  const isOursToSet = settings.sharedAttention && process.env.LLAMA_KV_ROWS_DISABLE === undefined;
+  if (isOursToSet) process.env.LLAMA_KV_ROWS_DISABLE = "1";
+  try {
+    return await model.createContext({ ...settings, logitTokens });
+  } finally {
+    if (isOursToSet) delete process.env.LLAMA_KV_ROWS_DISABLE;
   }
 }
 

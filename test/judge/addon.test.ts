@@ -9,6 +9,7 @@ const settings = {
   passOutputs: 4,
   threads: 1,
   flashAttention: true,
+  q8VectorBits: 512,
   logitTokens: new Int32Array(),
 };
 const ints = (values) => Int32Array.from(values);
@@ -76,4 +77,29 @@ test("a context outlives its model's handle, and not its own", async () => {
   context.close();
   expect(() => context.clear(0)).toThrow("closed");
   expect(() => model.tokenize(["x"], false)).toThrow("closed");
+});
+
+test.for([256, 512])("our %i-bit Q8_0 kernel gives llama.cpp's rows", async (bits, { skip }) => {
+  const { addon } = await llamaRuntime();
+  const model = await addon.loadModel({ path: await tinyKev({ type: "Q8_0" }), wordSplit: "", vocabularyOnly: false });
+  const rowsWith = async (q8VectorBits, threads) => {
+    const context = await model.createContext({ ...settings, passOutputs: 32, q8VectorBits, threads });
+    const rows = [];
+    // Counts that do and do not fill the last tile of either kernel.
+    for (const length of [8, 9, 12, 31]) {
+      const tokens = Array.from({ length }, (_, i) => (i * 37 + length) % 200);
+      context.clear(0);
+      const values = await context.run(pass({ tokens, outputs: tokens.keys() }));
+      rows.push(...tokens.map((_, i) => values.subarray(i * 512, (i + 1) * 512)));
+    }
+    context.close();
+    return rows;
+  };
+  const [theirs, ours] = [await rowsWith(0, 1), await rowsWith(bits, 1)];
+  const errors = ours.map((row, i) => Math.hypot(...row.map((value, k) => value - theirs[i][k])) / Math.hypot(...row));
+  skip(Math.max(...errors) === 0, "this machine does not use the kernel");
+  // Sums in another order differ in the last bit, and now and then that rounds an activation the other way.
+  expect(errors.filter((error) => error < 1e-5).length).toBeGreaterThan(errors.length / 3);
+  expect(Math.max(...errors)).toBeLessThan(0.03);
+  expect(await rowsWith(bits, 2)).toEqual(ours);
 });

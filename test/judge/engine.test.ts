@@ -9,6 +9,7 @@ import { expectedRows, FakeContext } from "./fake-context.js";
 function setUp(overrides = {}) {
   const settings = {
     cells: 8000,
+    idleCells: Infinity,
     sequences: 16,
     passBranches: 8,
     passTokens: 256,
@@ -217,6 +218,7 @@ test("any history of growth, edits, evictions and cancellations gives the uncach
   const machine = fc.record({
     sequences: fc.integer({ min: 5, max: 12 }),
     cells: fc.constantFrom(900, 1500, 5000),
+    idleCells: fc.constantFrom(0, 200, Infinity),
     passCost: fc.constantFrom(0, 8, 200),
     cacheBytes: fc.constantFrom(0, 10_000, 40_000, 1e9),
   });

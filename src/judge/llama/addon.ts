@@ -23,6 +23,8 @@ export interface ContextSettings {
   passOutputs: number;
   threads: number;
   flashAttention: boolean;
+  /** The widest of the addon's own x86 kernels for Q8_0 products to use. 0 leaves them to llama.cpp. */
+  q8VectorBits: 0 | 256 | 512;
 }
 
 export interface Pass {

@@ -16,9 +16,7 @@ export function nextRead(prompt: Prompt, { checkpoint, seen }: Match, passTokens
   const guesses = [seen, ...nearEnd].filter((at) => at - lastKept >= WORTHWHILE && at < length);
   const stop = Math.min(...[...prompt.boundaries, ...guesses].filter((at) => at > checkpoint.end));
 
-  // Equal passes, because a short last one would be slow.
-  const distance = Math.min(stop, length) - checkpoint.end;
-  const end = checkpoint.end + Math.ceil(distance / Math.ceil(distance / passTokens));
+  const end = Math.min(stop, length, checkpoint.end + passTokens);
   if (end === stop) return { end, role: "kept" };
   if (end === length) return { end, role: prompt.branches.length > 0 ? "tail" : "kept" };
   const isPastPolicy = end > (prompt.boundaries[0] ?? 0);

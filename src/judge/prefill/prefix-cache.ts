@@ -1,4 +1,5 @@
-import type { ContextSettings, NativeContext } from "../llama/addon.js";
+import type { NativeContext } from "../llama/addon.js";
+import type { Settings } from "../llama/settings.js";
 import { concat } from "../tokens.js";
 import { Checkpoint, findMatch, type Match, type Role } from "./checkpoint.js";
 import { SavedStates } from "./saved-states.js";
@@ -28,7 +29,7 @@ export class PrefixCache {
 
   constructor(
     private readonly context: NativeContext,
-    private readonly capacity: Pick<ContextSettings, "cells" | "sequences">,
+    private readonly capacity: Pick<Settings, "cells" | "sequences" | "idleCells">,
     budgetBytes: number,
   ) {
     this.saved = new SavedStates(budgetBytes);
@@ -62,12 +63,11 @@ export class PrefixCache {
 
   /** Makes a checkpoint resident. */
   async activate(checkpoint: Checkpoint, needed: readonly Checkpoint[]): Promise<void> {
-    if (!checkpoint.parent) return;
+    await this.evictIdle([checkpoint, ...needed]);
     const path = checkpoint.path();
-    if (checkpoint.sequence === undefined) {
+    if (checkpoint.parent && checkpoint.sequence === undefined) {
       const absent = (): Checkpoint[] => path.filter(({ holders }) => holders.size === 0);
-      const absentCells = (): number => absent().reduce((cells, { tokens }) => cells + tokens.length, 0);
-      await this.makeRoom(() => ({ sequences: 1, cells: absentCells() }), [checkpoint, ...needed]);
+      await this.makeRoom(() => ({ sequences: 1, cells: cellsOf(absent()) }), [checkpoint, ...needed]);
       const toRestore = absent();
       const sequence = this.seat(checkpoint, toRestore[0]?.parent ?? checkpoint).sequence as number;
       for (const { savedCells } of toRestore) await this.context.restoreCells(sequence, savedCells as Buffer);
@@ -147,6 +147,13 @@ export class PrefixCache {
     }
   }
 
+  /** Moves other conversations out, as far as their cells would slow down a pass. */
+  private async evictIdle(needed: readonly Checkpoint[]): Promise<void> {
+    const inUse = [...new Set(needed.flatMap((checkpoint) => checkpoint.path()))];
+    const idleCells = (): number => this.usedCells - cellsOf(inUse.filter(({ holders }) => holders.size > 0));
+    while (idleCells() > this.capacity.idleCells) await this.evict(this.victim(inUse) as Checkpoint, needed);
+  }
+
   private hasRoom({ sequences, cells }: Room): boolean {
     return this.resident.size + sequences <= this.capacity.sequences && this.usedCells + cells <= this.capacity.cells;
   }
@@ -181,4 +188,8 @@ export class PrefixCache {
     const taken = new Set([...this.resident].map(({ sequence }) => sequence));
     return [...Array(this.capacity.sequences).keys()].filter((sequence) => !taken.has(sequence));
   }
+}
+
+function cellsOf(checkpoints: readonly Checkpoint[]): number {
+  return checkpoints.reduce((cells, { tokens }) => cells + tokens.length, 0);
 }
