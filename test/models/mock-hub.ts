@@ -1,0 +1,72 @@
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished, vi } from "vitest";
+
+export const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
+
+/** An empty cache folder, in force until the test ends. */
+export function emptyCache() {
+  const folder = mkdtempSync(join(tmpdir(), "kevgate-"));
+  vi.stubEnv("KEVGATE_CACHE", folder);
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    rmSync(folder, { recursive: true });
+  });
+  return folder;
+}
+
+async function listen(handle) {
+  const server = createServer(handle).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const close = () => server.close().closeAllConnections();
+  onTestFinished(close);
+  return { url: `http://127.0.0.1:${server.address().port}`, close };
+}
+
+/**
+ * A hub that answers for any file with `content`, and like the real one redirects to a storage host. It is
+ * `HF_ENDPOINT` until the test ends. A test changes its behaviour through the fields of the result.
+ */
+export async function mockHub(content) {
+  const mock = {
+    content,
+    hash: sha256(content),
+    refusal: 0,
+    /** After this many bytes of ranges, storage cuts the connection and then does as `afterCut` says. */
+    cutAt: Infinity,
+    afterCut: (response) => response.destroy(),
+    sent: 0,
+    hubRequests: [],
+    storageRequests: [],
+  };
+  const storage = await listen((request, response) => {
+    mock.storageRequests.push(request);
+    const size = mock.content.length;
+    const headers = { "accept-ranges": "bytes", etag: `"${sha256("not the file's hash")}"` };
+    const range = request.headers.range?.match(/(\d+)-(\d+)/);
+    if (!range) return response.writeHead(200, { ...headers, "content-length": size }).end(mock.content);
+    if (mock.sent >= mock.cutAt) return mock.afterCut(response);
+    const wanted = mock.content.subarray(Number(range[1]), Number(range[2]) + 1);
+    const part = wanted.subarray(0, mock.cutAt - mock.sent);
+    mock.sent += part.length;
+    response.writeHead(206, { "content-length": wanted.length, "content-range": `bytes ${range[0]}/${size}` });
+    if (part.length === wanted.length) response.end(part);
+    else response.write(part, () => setTimeout(() => response.destroy(), 200));
+  });
+  const hub = await listen((request, response) => {
+    mock.hubRequests.push(request);
+    const headers = {
+      location: `${storage.url}/blob?signature=secret`,
+      ...(mock.hash && { "x-linked-etag": `"${mock.hash}"` }),
+    };
+    (mock.refusal ? response.writeHead(mock.refusal) : response.writeHead(302, headers)).end();
+  });
+  vi.stubEnv("HF_ENDPOINT", hub.url);
+  vi.stubEnv("HF_TOKEN", "");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return Object.assign(mock, hub);
+}
