@@ -7,6 +7,7 @@ policy:
   sha256: 31b61670dfd73d1f724baf95f866786a39aa2caed825b54c879b33800012b1b2
   now: 2024-05-15T15:00:00-05:00 # line 3
 
+time_zone: EST # line 3
 shared: shared.js
 
 tools:

@@ -41,6 +41,8 @@ export interface Bundle {
   policy: Policy | undefined;
   /** The ISO time that the policy gives as the current one, if it gives any. */
   policyNow: string | undefined;
+  /** The IANA zone of the records' dates and times, if the bundle names one. */
+  timeZone: string | undefined;
   roles: ReadonlyMap<string, ToolRole>;
   writes: ReadonlyMap<string, WriteTool>;
   sortHints: ReadonlyMap<string, SortHint>;

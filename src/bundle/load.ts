@@ -31,7 +31,8 @@ export class BundleError extends InputError {
 
 async function readPolicy(folder: BundleFolder, manifest: Manifest, supplied?: string): Promise<Policy | undefined> {
   const { file, sha256 } = manifest.policy;
-  const text = supplied === undefined ? file && (await folder.text(file)) : await readText(supplied);
+  const own = file && (await folder.text(file));
+  const text = supplied === undefined ? own : await readText(supplied);
   if (text === undefined) return undefined;
   const policy = parsePolicy(text);
   if (sha256 === undefined || policy.sha256 === sha256.toLowerCase()) return policy;
@@ -69,7 +70,7 @@ export async function loadBundle(path: string, options: LoadOptions): Promise<Bu
   const folder = new BundleFolder(root);
   const manifest = await readManifest(folder);
   if (!manifest) throw new BundleError(path, folder.problems);
-  const { name, roles, sortHints } = manifest;
+  const { name, timeZone, roles, sortHints } = manifest;
   const policy = await readPolicy(folder, manifest, options.policy);
   const shared = manifest.shared ? await readShared(folder, manifest.shared, options) : [];
 
@@ -84,5 +85,5 @@ export async function loadBundle(path: string, options: LoadOptions): Promise<Bu
   await reportUnlistedTools(folder, manifest);
 
   if (folder.problems.length > 0) throw new BundleError(path, folder.problems);
-  return { name, hash: folder.hash(), policy, policyNow: manifest.policy.now, roles, writes, sortHints };
+  return { name, hash: folder.hash(), policy, policyNow: manifest.policy.now, timeZone, roles, writes, sortHints };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isRecord } from "../conversation/shape.js";
-import { parseMoment } from "../conversation/time.js";
+import { offsetIn, parseMoment } from "../conversation/time.js";
 import type { SortHint, ToolRole } from "./bundle.js";
 import type { BundleFolder } from "./folder.js";
 
@@ -11,12 +11,21 @@ const text = z.string().trim().min(1);
 const mapping = z.looseObject({});
 const toolNames = z.array(z.string().regex(/^\w[\w.-]*$/, "expected letters, digits, _, . and - only")).default([]);
 
+function isTimeZone(name: string): boolean {
+  try {
+    return Number.isFinite(offsetIn(name, 0));
+  } catch {
+    return false;
+  }
+}
+
 const manifestShape = {
   format: z.literal(FORMAT),
   name: text,
   compiled_by: text,
   policy: mapping,
   tools: mapping,
+  time_zone: text.refine(isTimeZone, "expected an IANA zone such as America/New_York").optional(),
   shared: text.optional(),
   sort: z.record(z.string(), z.strictObject({ list: text.optional(), by: text })).default({}),
 };
@@ -30,6 +39,7 @@ const rolesShape = { read: toolNames, write: toolNames, handoff: toolNames };
 export interface Manifest {
   name: string;
   policy: { sha256?: string | undefined; file?: string | undefined; now?: string | undefined };
+  timeZone: string | undefined;
   shared: string | undefined;
   roles: Map<string, ToolRole>;
   sortHints: Map<string, SortHint>;
@@ -53,7 +63,7 @@ export async function readManifest(folder: BundleFolder): Promise<Manifest | und
   if (isRecord(yaml) && typeof yaml.format === "number" && yaml.format > FORMAT) {
     return folder.report(MANIFEST, `format: ${yaml.format} needs a newer kevgate; this one reads format ${FORMAT}`);
   }
-  const { name = "", policy, tools, shared, sort = {} } = folder.fields(MANIFEST, "", manifestShape, yaml);
+  const { name = "", policy, tools, time_zone, shared, sort = {} } = folder.fields(MANIFEST, "", manifestShape, yaml);
   const roles = readRoles(folder, tools ?? {});
   for (const tool of Object.keys(sort).filter((tool) => !roles.has(tool))) {
     folder.report(MANIFEST, `sort.${tool}: no such tool is listed under tools`);
@@ -61,6 +71,7 @@ export async function readManifest(folder: BundleFolder): Promise<Manifest | und
   return {
     name,
     policy: policy ? folder.fields(MANIFEST, "policy", policyShape, policy) : {},
+    timeZone: time_zone,
     shared,
     roles,
     sortHints: new Map(Object.entries(sort)),

@@ -7,19 +7,20 @@ export type JsonSchema = Record<string, unknown>;
 export type ToolSchemas = ReadonlyMap<string, JsonSchema>;
 
 const schema = z.custom<JsonSchema>(isRecord, "expected a JSON Schema").nullish();
-const definition = z.preprocess(
-  (tool) => (isRecord(tool) && "function" in tool ? tool.function : tool),
-  z.object({ name: z.string().min(1), parameters: schema, input_schema: schema, inputSchema: schema }),
-);
+const fields = z.object({ name: z.string().min(1), parameters: schema, input_schema: schema, inputSchema: schema });
+const definition = z.preprocess((tool) => {
+  if (!isRecord(tool) || "name" in tool) return tool;
+  // A provider's built-in tool, such as {type: "web_search"}, has no function to call.
+  return tool.function ?? (tool.type && tool.type !== "function" ? undefined : tool);
+}, fields.optional());
 const definitions = z.array(definition, "expected a list of tool definitions");
 
 /** Reads OpenAI function tools, and the flat definitions of the Responses API, Anthropic and MCP. */
 export function readTools(tools: unknown): ToolSchemas {
   return new Map(
-    readShape(definitions, tools, "tools").map((tool) => [
-      tool.name,
-      tool.parameters ?? tool.input_schema ?? tool.inputSchema ?? { properties: {} },
-    ]),
+    readShape(definitions, tools, "tools")
+      .filter((tool) => tool !== undefined)
+      .map((tool) => [tool.name, tool.parameters ?? tool.input_schema ?? tool.inputSchema ?? { properties: {} }]),
   );
 }
 

@@ -39,7 +39,8 @@ function deriveInput({ history, proposal, now }: Step, call: ToolCall, index: nu
   const pending = proposal.calls
     .map(({ name, arguments: args }, place) => ({ name, arguments: args, isEarlier: place < index }))
     .toSpliced(index, 1);
-  return { arguments: call.arguments, results, pending, now: { ...now, date: dateOf(now) } };
+  const { ms, offsetMinutes } = now;
+  return { arguments: call.arguments, results, pending, now: { ms, offsetMinutes, date: dateOf(now) } };
 }
 
 /** Runs the argument check, the derive code and the judge on each write of the proposal. */

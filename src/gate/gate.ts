@@ -1,6 +1,6 @@
 import type { Bundle } from "../bundle/bundle.js";
 import { type ChatMessage, readMessages, readProposal } from "../conversation/openai.js";
-import { readNow } from "../conversation/time.js";
+import { inZone, readNow } from "../conversation/time.js";
 import { readTools, type ToolSchemas } from "../conversation/tools.js";
 import { KevgateError } from "../errors.js";
 import type { JudgeInfo } from "../judge/judge.js";
@@ -69,7 +69,8 @@ export class WriteGate implements Gate {
     const { bundle, preset, judge } = this.#checkers;
     step.signal?.throwIfAborted();
     this.#assertOpen();
-    const gathering = gatherEvidence({ ...step, tools: step.tools ?? this.#tools }, this.#checkers);
+    const now = bundle.timeZone ? inZone(step.now, bundle.timeZone) : step.now;
+    const gathering = gatherEvidence({ ...step, now, tools: step.tools ?? this.#tools }, this.#checkers);
     const { evidence, ...spent } = await abortable(gathering, step.signal);
     // Work that closing cut short is no evidence.
     this.#assertOpen();

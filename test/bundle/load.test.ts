@@ -32,6 +32,7 @@ test.each([
   [{ [MANIFEST]: swap("[get_order]", "[refund_order]") }, 'tools.read: "refund_order" is already under write'],
   [{ [MANIFEST]: swap("[get_order]", "[../get_order]") }, "bundle.yaml: tools.read[0]: expected letters"],
   [{ [MANIFEST]: swap("write: [refund_order]", "") }, "refund_order is not listed under tools.write"],
+  [{ [MANIFEST]: append("time_zone: Mars/Base") }, "time_zone: expected an IANA zone"],
   [{ [MANIFEST]: append("sort: { find: { by: price } }") }, "sort.find: no such tool"],
   [{ [MANIFEST]: swap("file: policy.md", "file: ../policy.md") }, "../policy.md: the path leaves the bundle's folder"],
   [{ [MANIFEST]: append("shared: helpers.js") }, "helpers.js: the file is missing"],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { dateOf, readNow } from "../../src/conversation/time.js";
+import { dateOf, inZone, readNow } from "../../src/conversation/time.js";
 
 test.each([
   ["2026-03-01T23:30:00-05:00", "2026-03-02T04:30:00.000Z", "2026-03-01"],
@@ -22,4 +22,14 @@ test.each([
   new Date(Number.NaN),
 ])("refuses %j", (now) => {
   expect(() => readNow(now)).toThrow("expected an ISO time");
+});
+
+test.each([
+  ["2026-07-01T02:00:00Z", "America/New_York", "2026-07-01T02:00:00Z", -240],
+  ["2026-07-01T02:00:00", "America/New_York", "2026-07-01T06:00:00Z", -240],
+  ["2026-03-08T03:30:00", "America/New_York", "2026-03-08T07:30:00Z", -240],
+  ["2026-07-01T02:00:00+09:00", "Asia/Kolkata", "2026-06-30T17:00:00Z", 330],
+  ["2026-07-01T02:00:00", "UTC", "2026-07-01T02:00:00Z", 0],
+])("%s in %s is %s", (now, zone, instant, offsetMinutes) => {
+  expect(inZone(readNow(now), zone)).toEqual({ ms: Date.parse(instant), offsetMinutes });
 });

@@ -83,6 +83,19 @@ cases("cancel_reservation", { reservation_id: "R1" }, [
   ["flown", [insuredPast, status("landed", past)], {}, ["already_flown"]],
 ]);
 
+test.each(["2030-06-10T12:00:00", "2030-06-10T17:00:00Z", new Date("2030-06-10T17:00:00Z")])(
+  "noon in the bundle's zone, given as %s, ends the 24 hours at the same minute",
+  async (now) => {
+    const proposal = propose(call("cancel_reservation", { reservation_id: "R1" }));
+    const outcomeFor = async (created_at) =>
+      (await gate.check({ messages: reservation({ created_at }), proposal, now })).outcome;
+    expect([await outcomeFor("2030-06-09T12:00:00"), await outcomeFor("2030-06-09T11:59:00")]).toEqual([
+      "pass",
+      "flag",
+    ]);
+  },
+);
+
 const pay = (...amounts) => ({
   payment_methods: amounts.map((amount, index) => ({ payment_id: methods[index].id, amount })),
 });

@@ -41,6 +41,10 @@ test.each([
   expect(problemOf(args, schema)).toBeUndefined();
 });
 
+test("a provider's built-in tools are passed over", () => {
+  expect([...readTools([{ type: "web_search" }, { type: "function", name: "f" }]).keys()]).toEqual(["f"]);
+});
+
 test("a broken schema is the caller's error", () => {
   expect(() => problemOf({}, object({ a: { $ref: "#/nowhere" } }))).toThrow("the schema of f is not valid");
 });
