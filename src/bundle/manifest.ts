@@ -60,7 +60,8 @@ function readRoles(folder: BundleFolder, tools: unknown): Map<string, ToolRole> 
 export async function readManifest(folder: BundleFolder): Promise<Manifest | undefined> {
   const yaml = await folder.yaml(MANIFEST);
   if (yaml === undefined) return undefined;
-  if (isRecord(yaml) && typeof yaml.format === "number" && yaml.format > FORMAT) {
+  if (!isRecord(yaml)) return folder.report(MANIFEST, "expected keys such as format, name and tools");
+  if (typeof yaml.format === "number" && yaml.format > FORMAT) {
     return folder.report(MANIFEST, `format: ${yaml.format} needs a newer kevgate; this one reads format ${FORMAT}`);
   }
   const { name = "", policy, tools, time_zone, shared, sort = {} } = folder.fields(MANIFEST, "", manifestShape, yaml);

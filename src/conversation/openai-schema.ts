@@ -1,5 +1,7 @@
 import { z } from "zod";
 
+const TEXT_ROLES = ["system", "developer", "user"] as const;
+const RESULT_ROLES = ["tool", "function"] as const;
 const TEXT_PARTS = ["text", "input_text", "output_text", "refusal"];
 const MEDIA_PARTS = ["image_url", "input_audio", "file"];
 const REASONING_PARTS = ["thinking", "redacted_thinking", "reasoning"];
@@ -57,7 +59,7 @@ const agent = z.object({
 });
 
 const result = z.object({
-  role: z.enum(["tool", "function"]),
+  role: z.enum(RESULT_ROLES),
   content: resultContent,
   tool_call_id: id,
   name: z.string().nullish(),
@@ -65,7 +67,8 @@ const result = z.object({
 });
 
 function refuseForeignCalls(message: Record<string, unknown>, context: z.RefinementCtx): void {
-  const known = message.role === "assistant" ? ["tool_calls", "function_call"] : [];
+  const cannotCall = [...TEXT_ROLES, ...RESULT_ROLES].some((role) => role === message.role);
+  const known = cannotCall ? [] : ["tool_calls", "function_call"];
   for (const [key, value] of Object.entries(message)) {
     const isEmpty = value == null || (Array.isArray(value) && value.length === 0);
     if (FOREIGN_CALLS.test(key) && !known.includes(key) && !isEmpty) {
@@ -80,7 +83,7 @@ export const chatMessage = z
   .pipe(
     z.discriminatedUnion(
       "role",
-      [z.object({ role: z.enum(["system", "developer", "user"]), content }), agent, result],
+      [z.object({ role: z.enum(TEXT_ROLES), content }), agent, result],
       "expected system, developer, user, assistant or tool",
     ),
   );

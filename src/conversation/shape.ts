@@ -18,7 +18,7 @@ export function readJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw new InputError(`not valid JSON: ${messageOf(cause)}`, { cause });
+    throw new InputError(`not valid JSON: ${messageOf(cause).replace(/\s+/g, " ")}`, { cause });
   }
 }
 

@@ -10,7 +10,7 @@ import { shorten, word } from "./quote.js";
 import type { CallVerdict, Decision, Finding, Outcome } from "./verdict.js";
 
 /** A question fails when the judge leaves its good answer no more than this. */
-export const THRESHOLD = 0.05;
+const THRESHOLD = 0.05;
 
 export type Preset = "paper";
 

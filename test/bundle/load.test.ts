@@ -24,6 +24,7 @@ const problemsOf = (path, options = {}) =>
   );
 
 test.each([
+  [{ [MANIFEST]: "" }, "bundle.yaml: expected keys"],
   [{ [MANIFEST]: null }, "bundle.yaml: the file is missing"],
   [{ [MANIFEST]: swap("format: 1", "format: 2\nnew_key: 1") }, "bundle.yaml: format: 2 needs a newer kevgate"],
   [{ [MANIFEST]: swap("name: returns\n", "") }, "bundle.yaml: name: is required"],

@@ -93,6 +93,7 @@ test.each([
 
 test("names the place of a bad message", () => {
   expect(() => readMessages([{ role: "user", content: "a" }, { role: "robot" }])).toThrow("messages[1].role");
+  expect(() => readProposal({ ...propose(call("f", {})), role: "Assistant" })).toThrow("proposal.role");
   expect(() => readProposal({ role: "user", content: "a" })).toThrow("must be an assistant message");
 });
 
