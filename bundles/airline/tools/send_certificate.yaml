@@ -24,7 +24,7 @@ questions:
     bad_if: no
     lines: [165, 167]
   - id: wanted_change
-    text: Did the user want to change or cancel the reservation with the delayed flight?
+    text: Did the user ask for the delayed trip to be altered or called off?
     bad_if: no
     lines: [165]
   - id: same_flight
