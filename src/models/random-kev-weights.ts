@@ -102,7 +102,8 @@ export function randomKevWeights(shape: KevShape, { type, seed, tokens, headWidt
   };
 
   return [
-    matrix("token_embd", hidden, tokens, Math.sqrt(hidden)),
+    // Larger embeddings make each layer count for less, so that a deep network does not amplify rounding.
+    matrix("token_embd", hidden, tokens, Math.sqrt(hidden) * (shape.layers / 8)),
     ...Array.from({ length: shape.layers }, (_, index) => layer(index)).flat(),
     norm("output_norm", hidden),
     ...(shape.separateOutput ? [matrix("output", hidden, tokens)] : []),
