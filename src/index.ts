@@ -1,10 +1,11 @@
 export { BundleError } from "./bundle/load.js";
 export type { PolicyLine } from "./bundle/policy.js";
 export type { ChatMessage } from "./conversation/openai.js";
-export { InputError, KevgateError } from "./errors.js";
+export { InputError, KevgateError, OverloadError } from "./errors.js";
 export { createGate, type GateOptions } from "./gate/create.js";
 export { formatVerdict } from "./gate/format.js";
-export type { CheckRequest, Gate } from "./gate/gate.js";
+export type { CheckRequest, Gate, PrefetchRequest } from "./gate/gate.js";
 export type { CallVerdict, Finding, Outcome, QuestionResult, Verdict } from "./gate/verdict.js";
 export type { Json } from "./judge/json.js";
 export type { Answer, AskOptions, Judge, JudgeInfo, JudgeRequest, JudgeResponse, Question } from "./judge/judge.js";
+export type { NativeJudgeOptions } from "./judge/options.js";

@@ -85,6 +85,9 @@ Value ContextObject(Env env, std::shared_ptr<Context> created) {
   Define(object, "fork",
          [handle](const CallbackInfo& args) { handle.get()->Fork(Int(args[0]), Int(args[1]), Int(args[2])); });
   Define(object, "clear", [handle](const CallbackInfo& args) { handle.get()->Clear(Int(args[0])); });
+  Define(object, "catchUp", [handle](const CallbackInfo& args) {
+    return RunAction(args.Env(), [context = handle.get()] { context->CatchUp(); });
+  });
   Define(object, "saveCells", [handle](const CallbackInfo& args) {
     const int32_t sequence = Int(args[0]), start = Int(args[1]), end = Int(args[2]);
     return RunTask(

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <functional>
 #include <set>
+#include <utility>
 
 #include "llama_api.h"
 
@@ -118,14 +119,13 @@ bool Context::OnTensor(ggml_tensor* tensor, bool asking) {
 }
 
 void Context::Fork(llama_seq_id from, llama_seq_id to, llama_pos length) {
-  const auto lock = Enter({from, to});
-  api.llama_memory_seq_rm(memory(), to, -1, -1);
-  api.llama_memory_seq_cp(memory(), from, to, 0, length);
+  const auto lock = Lock({from, to});
+  put_off_.push_back([this, from, to, length] { api.llama_memory_seq_cp(memory(), from, to, 0, length); });
 }
 
 void Context::Clear(llama_seq_id sequence) {
-  const auto lock = Enter({sequence});
-  api.llama_memory_seq_rm(memory(), sequence, -1, -1);
+  const auto lock = Lock({sequence});
+  put_off_.push_back([this, sequence] { api.llama_memory_seq_rm(memory(), sequence, -1, -1); });
 }
 
 Bytes Context::SaveCells(llama_seq_id sequence, llama_pos start, llama_pos end) {
@@ -173,6 +173,12 @@ void Context::Restore(llama_seq_id sequence, const uint8_t* data, size_t size, l
 }
 
 std::unique_lock<std::mutex> Context::Enter(const std::vector<llama_seq_id>& sequences) {
+  auto lock = Lock(sequences);
+  for (const auto& change : std::exchange(put_off_, {})) change();
+  return lock;
+}
+
+std::unique_lock<std::mutex> Context::Lock(const std::vector<llama_seq_id>& sequences) {
   std::unique_lock<std::mutex> lock(busy_, std::try_to_lock);
   Require(lock.owns_lock(), "the context is busy");
   Require(!abandoned_, "the context is closed");

@@ -3,6 +3,7 @@
 #include <llama.h>
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -44,9 +45,11 @@ class Context {
 
   std::vector<float> Run(Pass pass);
 
-  // Gives `to` the first `length` attention cells of `from` and its recurrent state. Nothing is copied.
+  // These two walk every cell, too slowly for the event loop, so they only take effect with the next other call.
+  // Fork gives `to`, which is empty, the first `length` attention cells of `from` and its recurrent state.
   void Fork(llama_seq_id from, llama_seq_id to, llama_pos length);
   void Clear(llama_seq_id sequence);
+  void CatchUp() { Enter({}); }
 
   // Attention cells can be saved for any range of positions; the recurrent state exists only at a sequence's end.
   Bytes SaveCells(llama_seq_id sequence, llama_pos start, llama_pos end);
@@ -59,6 +62,8 @@ class Context {
   void Abandon() { abandoned_ = true; }
 
  private:
+  std::unique_lock<std::mutex> Lock(const std::vector<llama_seq_id>& sequences);
+  // Lock, then what Fork and Clear have put off.
   std::unique_lock<std::mutex> Enter(const std::vector<llama_seq_id>& sequences);
   bool OnTensor(ggml_tensor* tensor, bool asking);
   Bytes Save(llama_seq_id sequence, llama_state_seq_flags flags);
@@ -72,6 +77,7 @@ class Context {
   const std::shared_ptr<const Model> model_;
   const ContextOptions options_;
   std::mutex busy_;
+  std::vector<std::function<void()>> put_off_;
   std::atomic<bool> abandoned_{false};
   std::unique_ptr<Q8Matmul> q8_matmul_;
   std::string last_store_;  // the name of the last tensor that a pass without outputs needs, where we know it

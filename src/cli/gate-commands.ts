@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
+import { positiveInteger } from "./option-values.js";
 
 export interface GateFlags {
   bundle: string;
@@ -9,6 +10,7 @@ export interface GateFlags {
   model?: string;
   /** False with `--no-judge`. */
   judge: boolean;
+  skipJudgeWhenFlagged?: boolean;
   json?: boolean;
 }
 
@@ -22,12 +24,8 @@ function gateCommand(program: Command, name: string): Command {
     .addOption(new Option("--preset <name>", "behave as the JevAct paper does").choices(["paper"]))
     .addOption(new Option("--model <id|file>", "the judge: a catalogue id or a GGUF file").conflicts("judge"))
     .option("--no-judge", "check with code only")
+    .option("--skip-judge-when-flagged", "do not ask the judge about a call that code has flagged")
     .option("--json", "print one JSON value");
-}
-
-function positiveInteger(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a whole number above zero.");
-  return Number(text);
 }
 
 /** Each command's code is imported when it runs, so that `--help` and the other commands start quickly. */

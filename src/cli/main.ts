@@ -4,6 +4,7 @@ import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../errors.js";
 import { printable } from "../gate/format.js";
 import { addAskCommand } from "./ask.js";
+import { addBenchCommand } from "./bench-command.js";
 import { EXIT } from "./exit-status.js";
 import { addGateCommands } from "./gate-commands.js";
 import { addModelsCommand } from "./models.js";
@@ -23,6 +24,7 @@ process.on("uncaughtException", (error) => process.exit(report(error)));
 const program = new Command("kevgate").description(description).version(version).exitOverride();
 addGateCommands(program);
 addAskCommand(program);
+addBenchCommand(program);
 addModelsCommand(program);
 
 try {

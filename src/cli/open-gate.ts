@@ -33,10 +33,13 @@ export async function withGate<T>(
   flags: GateFlags,
   work: (gate: WriteGate, settingOf: SettingOf) => Promise<T>,
 ): Promise<T> {
-  const { bundle, policy, preset, model } = flags;
+  const { bundle, policy, preset, model, skipJudgeWhenFlagged } = flags;
   const now = flags.now === undefined ? undefined : readNow(flags.now);
   const tools = flags.tools === undefined ? undefined : await readJsonFile(flags.tools, validTools);
-  const gate = await openGate({ bundle, policy, preset, tools, judge: flags.judge && { model } }, openJudge);
+  const gate = await openGate(
+    { bundle, policy, preset, tools, skipJudgeWhenFlagged, judge: flags.judge && { model } },
+    openJudge,
+  );
   try {
     return await work(gate, (episode, defaultNow) => ({
       now: now ?? episode.now ?? defaultNow(),

@@ -48,7 +48,8 @@ export function offsetIn(timeZone: string, ms: number): number {
 }
 
 /** The same instant in a zone or, for a time that was written without an offset, the same wall clock. */
-export function inZone(moment: Moment, timeZone: string): Moment {
+export function inZone(moment: Moment, timeZone: string | undefined): Moment {
+  if (!timeZone) return moment;
   const wallClock = wallClockOf(moment).getTime();
   const nearby = wallClock - offsetIn(timeZone, wallClock) * MINUTE_MS;
   const ms = moment.isWallClock ? wallClock - offsetIn(timeZone, nearby) * MINUTE_MS : moment.ms;

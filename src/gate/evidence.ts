@@ -6,6 +6,7 @@ import { InputError, messageOf } from "../errors.js";
 import type { Judge } from "../judge/judge.js";
 import type { DeriveInput } from "../sandbox/derive.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
+import { withDeadline } from "./abortable.js";
 import { checkArguments } from "./arguments.js";
 import type { Evidence, Preset } from "./decide.js";
 import { askQuestions, fillPlaceholders } from "./questions.js";
@@ -24,7 +25,9 @@ export interface Checkers {
   bundle: Bundle;
   sandbox: Sandbox;
   judge: Judge | undefined;
-  preset: Preset | undefined;
+  preset?: Preset | undefined;
+  skipJudgeWhenFlagged?: boolean | undefined;
+  judgeTimeoutMs?: number | undefined;
 }
 
 /** A tool that the bundle does not list may do anything, so it counts as a write. */
@@ -43,6 +46,11 @@ function deriveInput({ history, proposal, now }: Step, call: ToolCall, index: nu
   return { arguments: call.arguments, results, pending, now: { ms, offsetMinutes, date: dateOf(now) } };
 }
 
+/** Never rejects: whatever is wrong, the check will meet it too, and report it. */
+export async function readAhead(judge: Judge, prefix: Promise<StatePrefix>, signal?: AbortSignal): Promise<void> {
+  await prefix.then(({ text, boundaries }) => judge.prefetch?.(text, { boundaries, signal })).catch(() => {});
+}
+
 /** Runs the argument check, the derive code and the judge on each write of the proposal. */
 export async function gatherEvidence(
   step: Step,
@@ -58,7 +66,7 @@ export async function gatherEvidence(
       spent[stage] += performance.now() - start;
     });
   };
-  let prefix: StatePrefix | undefined;
+  let rendering: Promise<StatePrefix> | undefined;
 
   async function examine(call: ToolCall, index: number): Promise<Evidence> {
     const evidence: Evidence = { index, call, argumentProblem: checkArguments(call, tools) };
@@ -67,24 +75,31 @@ export async function gatherEvidence(
     const [missing] = undeclaredArguments(tool.arguments, tools?.get(call.name) ?? {});
     if (missing) throw new InputError(`tools: ${call.name} has no argument "${missing}", which the bundle relies on`);
 
+    const deriving =
+      tool.code.length > 0 && timed("deriveMs", sandbox.derive(tool.code, deriveInput(step, call, index), signal));
+    if (judge && policy && tool.questions.length > 0 && !rendering) {
+      // The judge starts on the conversation while the code runs.
+      rendering = renderPrefix(history, { policy, sortHints, now });
+      if (!checkers.skipJudgeWhenFlagged) void readAhead(judge, rendering, signal);
+    }
     try {
-      if (tool.code.length > 0) {
-        evidence.derived = await timed("deriveMs", sandbox.derive(tool.code, deriveInput(step, call, index), signal));
-      }
+      if (deriving) evidence.derived = await deriving;
     } catch (error) {
       evidence.deriveFailure = messageOf(error);
       // Questions lean on the facts, so answers without them would mislead.
       if (preset !== "paper") return evidence;
     }
-    if (!judge || !policy || tool.questions.length === 0) return evidence;
+    if (!judge || !rendering || tool.questions.length === 0) return evidence;
+    if (checkers.skipJudgeWhenFlagged && evidence.derived?.violations.length) return evidence;
 
     signal?.throwIfAborted();
-    prefix ??= renderPrefix(history, { policy, sortHints, now });
+    const prefix = await rendering;
     const state = prefix.text + renderProposal(proposal, call, evidence.derived?.facts ?? [], now);
     const questions = fillPlaceholders(tool.questions, call, now);
     try {
-      const options = { signal, boundaries: prefix.boundaries };
-      evidence.answers = await timed("judgeMs", askQuestions(judge, state, questions, options));
+      const { boundaries } = prefix;
+      const ask = (signal?: AbortSignal) => askQuestions(judge, state, questions, { signal, boundaries });
+      evidence.answers = await timed("judgeMs", withDeadline(checkers.judgeTimeoutMs, signal, ask));
     } catch (error) {
       evidence.judgeFailure = messageOf(error);
     }

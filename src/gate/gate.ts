@@ -4,8 +4,10 @@ import { inZone, readNow } from "../conversation/time.js";
 import { readTools, type ToolSchemas } from "../conversation/tools.js";
 import { KevgateError } from "../errors.js";
 import type { JudgeInfo } from "../judge/judge.js";
+import { abortable } from "./abortable.js";
 import { decide } from "./decide.js";
-import { type Checkers, gatherEvidence, type Step } from "./evidence.js";
+import { type Checkers, gatherEvidence, readAhead, type Step } from "./evidence.js";
+import { renderPrefix, type StatePrefix } from "./state.js";
 import type { Verdict } from "./verdict.js";
 
 export interface CheckRequest {
@@ -20,22 +22,16 @@ export interface CheckRequest {
   signal?: AbortSignal | undefined;
 }
 
+export type PrefetchRequest = Pick<CheckRequest, "messages" | "now" | "signal">;
+
 export interface Gate {
   /** The model and its backend. Undefined for a code-only gate, and for a judge that does not say. */
   readonly judgeInfo: JudgeInfo | undefined;
   /** Checks every write of a proposal. Rejects only for a request that cannot be read, an abort or a closed gate. */
   check(request: CheckRequest): Promise<Verdict>;
+  /** Has the judge read the conversation while the agent's LLM thinks. It need not be awaited, and never rejects. */
+  prefetch(request: PrefetchRequest): Promise<void>;
   close(): Promise<void>;
-}
-
-/** Rejects as soon as the signal aborts, even where a judge ignores it. */
-function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener("abort", abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }
 
 export class WriteGate implements Gate {
@@ -69,13 +65,24 @@ export class WriteGate implements Gate {
     const { bundle, preset, judge } = this.#checkers;
     step.signal?.throwIfAborted();
     this.#assertOpen();
-    const now = bundle.timeZone ? inZone(step.now, bundle.timeZone) : step.now;
+    const now = inZone(step.now, bundle.timeZone);
     const gathering = gatherEvidence({ ...step, now, tools: step.tools ?? this.#tools }, this.#checkers);
     const { evidence, ...spent } = await abortable(gathering, step.signal);
     // Work that closing cut short is no evidence.
     this.#assertOpen();
     const decision = decide(evidence, { bundle, preset, judgeName: judge && (judge.info?.model ?? "this judge") });
     return { ...decision, timings: { totalMs: performance.now() - start, ...spent } };
+  }
+
+  async prefetch(request: PrefetchRequest): Promise<void> {
+    const { bundle, judge } = this.#checkers;
+    const { policy, sortHints, timeZone } = bundle;
+    if (!judge?.prefetch || !policy || this.#closing) return;
+    const render = async (): Promise<StatePrefix> => {
+      const now = inZone(readNow(request.now), timeZone);
+      return renderPrefix(readMessages(request.messages), { policy, sortHints, now });
+    };
+    await readAhead(judge, render(), request?.signal);
   }
 
   async close(): Promise<void> {

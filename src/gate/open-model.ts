@@ -1,8 +1,8 @@
 import type { Judge } from "../judge/judge.js";
+import type { NativeJudgeOptions } from "../judge/options.js";
 
-/** Opens a model, or the default one. The native code is loaded only here. */
-export async function openModel(model: string | undefined): Promise<Judge> {
+/** The native code is loaded only here. */
+export async function openModel(options: NativeJudgeOptions): Promise<Judge> {
   const { openNativeJudge } = await import("../judge/native-judge.js");
-  const { DEFAULT_MODEL } = await import("../models/catalogue.js");
-  return openNativeJudge({ model: model ?? DEFAULT_MODEL });
+  return openNativeJudge(options);
 }

@@ -39,7 +39,7 @@ export async function askQuestions(
   const request = Object.fromEntries(
     questions.map(({ id, text }) => [id, { type: "noul" as const, instructions: text }]),
   );
-  const { answers } = await judge.ask({ state, questions: request }, options);
+  const { answers } = await judge.ask({ state, questions: request }, { ...options, answersOnly: true });
   return questions.map((question) => {
     const answer = answers?.[question.id];
     const probability = answer && "noul" in answer ? answer.noul : undefined;

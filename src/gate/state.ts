@@ -1,3 +1,5 @@
+import { setImmediate } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
 import type { SortHint } from "../bundle/bundle.js";
 import type { Policy } from "../bundle/policy.js";
 import type { AgentMessage, Message, ToolCall, ToolResult } from "../conversation/message.js";
@@ -10,6 +12,8 @@ import { sortOptions } from "./sort-options.js";
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 /** Each write's state shows its siblings, so without a limit the cost would grow as the square of their number. */
 const MAX_SIBLINGS = 8;
+/** A long conversation is rendered in turns of this length, so that it does not hold up the event loop. */
+const MAX_BUSY_MS = 4;
 
 export interface StateContext {
   policy: Policy;
@@ -44,15 +48,27 @@ function renderCall(call: ToolCall, now: Moment): string {
   return `${word(call.name)}(${isJsonObject(args) ? flatten(args, now) : quote(call.arguments)})`;
 }
 
-function renderResult({ text, isError, call }: ToolResult, label: string, { sortHints, now }: StateContext): string {
-  const json = exactJsonOf(text);
+/** Each check of a conversation renders its results again, and parsing them is most of the work. */
+const renderedResults = new LRUCache<string, { setting: string; rendered: string }>({
+  maxSize: 8_000_000,
+  sizeCalculation: ({ rendered }, text) => 100 + text.length + rendered.length,
+});
+
+function renderResult(result: ToolResult, { sortHints, now }: StateContext): string {
+  const { text, isError, call } = result;
   const hint = call && sortHints.get(call.name);
+  const setting = JSON.stringify([isError, hint, dateOf(now), now.offsetMinutes]);
+  const known = renderedResults.get(text);
+  if (known?.setting === setting) return known.rendered;
+  const json = exactJsonOf(text);
   const isSorted = hint && json !== undefined && sortOptions(json, hint);
   const remark = isError ? " (error)" : isSorted ? ` (lowest ${hint.by} first)` : "";
-  return `${label}${remark}: ${json === undefined ? quote(annotateDates(text, now)) : flatten(json, now) || "{}"}`;
+  const rendered = `${remark}: ${json === undefined ? quote(annotateDates(text, now)) : flatten(json, now) || "{}"}`;
+  renderedResults.set(text, { setting, rendered });
+  return rendered;
 }
 
-export function renderPrefix(messages: readonly Message[], context: StateContext): StatePrefix {
+export async function renderPrefix(messages: readonly Message[], context: StateContext): Promise<StatePrefix> {
   const { policy, now } = context;
   const callNumbers = new Map<ToolCall | undefined, number>();
   const render = (message: Message): string[] => {
@@ -62,7 +78,7 @@ export function renderPrefix(messages: readonly Message[], context: StateContext
       case "user":
         return [`User: ${quote(message.text)}`];
       case "tool":
-        return [renderResult(message, `Result ${callNumbers.get(message.call) ?? "of an earlier call"}`, context)];
+        return [`Result ${callNumbers.get(message.call) ?? "of an earlier call"}${renderResult(message, context)}`];
       case "agent": {
         const lines = message.text.trim() || message.calls.length === 0 ? [`Agent: ${quote(message.text)}`] : [];
         for (const call of message.calls) {
@@ -75,7 +91,13 @@ export function renderPrefix(messages: readonly Message[], context: StateContext
   };
   const policyText = linesOf(["=== Policy ===", ...policy.lines]);
   const today = `${WEEKDAYS[wallClockOf(now).getUTCDay()]} ${dateOf(now)}`;
-  const text = policyText + linesOf([`=== Conversation (today is ${today}) ===`, ...messages.flatMap(render)]);
+  const lines = [`=== Conversation (today is ${today}) ===`];
+  let lastPause = performance.now();
+  for (const message of messages) {
+    lines.push(...render(message));
+    if (performance.now() - lastPause > MAX_BUSY_MS) lastPause = await setImmediate().then(() => performance.now());
+  }
+  const text = policyText + linesOf(lines);
   return { text, boundaries: [policyText.length, text.length] };
 }
 

@@ -57,3 +57,14 @@ export function parseExactJson(text: string): Json {
   );
   return root[0] ?? null;
 }
+
+/** The inverse of `parseExactJson`. */
+export function stringifyExactJson(value: Json): string {
+  if (value instanceof JsonNumber) return value.text;
+  if (typeof value === "bigint") return String(value);
+  if (Array.isArray(value)) return `[${value.map(stringifyExactJson).join(",")}]`;
+  if (!isJsonObject(value) || "toJSON" in value) return JSON.stringify(value ?? null);
+  return `{${membersOf(value)
+    .map(([key, member]) => `${JSON.stringify(key)}:${stringifyExactJson(member)}`)
+    .join(",")}}`;
+}

@@ -37,6 +37,8 @@ export interface AskOptions {
    * that all conversations share. They are hints for a cache and never change an answer.
    */
   boundaries?: readonly number[];
+  /** The caller reads nothing but the answers, so `usage` need not be counted. */
+  answersOnly?: boolean;
 }
 
 export interface JudgeInfo {

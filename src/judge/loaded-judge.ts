@@ -3,6 +3,7 @@ import { answerOf, answersText, softmax } from "./format/answers.js";
 import { renderRequest } from "./format/request.js";
 import type { AskOptions, Judge, JudgeInfo, JudgeRequest, JudgeResponse } from "./judge.js";
 import type { NativeModel } from "./llama/addon.js";
+import { llamaRuntime } from "./llama/runtime.js";
 import type { Engine, EngineStats } from "./prefill/engine.js";
 import type { Branch, Prompt } from "./prefill/prompt.js";
 import type { Readout } from "./readout/readout.js";
@@ -34,7 +35,7 @@ export class NativeJudge implements Judge {
     return this.engine.stats;
   }
 
-  async ask(request: JudgeRequest, { signal, boundaries = [] }: AskOptions = {}): Promise<Required<JudgeResponse>> {
+  async ask(request: JudgeRequest, { signal, boundaries = [], answersOnly }: AskOptions = {}): Promise<JudgeResponse> {
     const started = performance.now();
     const { model, state, questions } = renderRequest(request);
     const texts = questions.flatMap(({ instructions, options }) => [instructions, ...options.map(({ text }) => text)]);
@@ -51,6 +52,7 @@ export class NativeJudge implements Judge {
         answerOf(question, softmax(this.readout.logits(question, rows[i] ?? []))),
       ]),
     );
+    if (answersOnly) return { answers };
     const usage = {
       input_tokens: branches.reduce(
         (sum, { tokens }) => sum + this.readout.afterState.length + tokens.length,
@@ -64,6 +66,16 @@ export class NativeJudge implements Judge {
   async prefetch(state: string, { signal, boundaries = [] }: AskOptions = {}): Promise<void> {
     this.requireReadable([state]);
     await this.evaluate({ ...(await this.encode(state, boundaries)), branches: [] }, signal);
+  }
+
+  async countTokens(state: string): Promise<number> {
+    return (await this.readout.encodeState(state)).length;
+  }
+
+  /** What all processes use of the GPU's memory. Undefined on the CPU. */
+  async gpuMemoryBytes(): Promise<number | undefined> {
+    const { llama } = await llamaRuntime();
+    return llama.gpu ? (await llama.getVramState()).used : undefined;
   }
 
   /** Forgets what is cached in memory, once the work in hand is done. */

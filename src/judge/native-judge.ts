@@ -11,41 +11,18 @@ import { inspectModelFile } from "./llama/model-kind.js";
 import { LLAMA_RELEASE, llamaRuntime } from "./llama/runtime.js";
 import type { Settings, Tuning } from "./llama/settings.js";
 import { NativeJudge } from "./loaded-judge.js";
+import { type NativeJudgeOptions, nativeJudgeOptions } from "./options.js";
 import { Engine } from "./prefill/engine.js";
 import { PolicyStore } from "./prefill/policy-store.js";
 import { chatReadout } from "./readout/chat.js";
 import { KEV_WORD_SPLIT, kevReadout } from "./readout/kev.js";
 
-export interface NativeJudgeOptions {
-  /** A catalogue id or the path of a GGUF file. */
-  model?: string;
-  /** The most tokens in a state and one question. By default 32,768, or what the model and the memory allow. */
-  contextTokens?: number;
-  /** Host memory for cached conversations. By default a quarter of what the model leaves, at most 16 GiB. */
-  cacheBytes?: number;
-  /** Whether the state after a policy is kept in the cache folder. On by default. */
-  diskCache?: boolean;
-  /** How many requests may wait before the next is refused with an OverloadError. 256 by default. */
-  maxQueue?: number;
-  /** By default, the physical cores that this process may use. */
-  threads?: number;
-}
-
-const optionsSchema = z.strictObject({
-  model: z.string().default(DEFAULT_MODEL),
-  contextTokens: z.int().min(256).max(262_144).optional(),
-  cacheBytes: z.int().nonnegative().optional(),
-  diskCache: z.boolean().default(true),
-  maxQueue: z.int().positive().default(256),
-  threads: z.int().positive().max(512).optional(),
-});
-
 /** `tuning` is for this project's tests and measurements. */
 export async function openNativeJudge(given: NativeJudgeOptions = {}, tuning?: Partial<Tuning>): Promise<NativeJudge> {
-  const parsed = optionsSchema.safeParse(given);
+  const parsed = nativeJudgeOptions.safeParse(given);
   if (!parsed.success) throw new InputError(`bad judge options:\n${z.prettifyError(parsed.error)}`);
   const options = parsed.data;
-  const { name, path, entry } = await locateModel(options.model);
+  const { name, path, entry } = await locateModel(options.model ?? DEFAULT_MODEL);
   const runtime = await llamaRuntime();
   const file = await inspectModelFile(path, runtime.addon);
   const { kind } = file;

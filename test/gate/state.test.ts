@@ -17,11 +17,11 @@ const render = (messages, { time = NOW, sort = {} } = {}) =>
     sortHints: new Map(Object.entries(sort)),
     now: readNow(time),
   });
-const lastLine = (messages, options) => render(messages, options).text.trimEnd().split("\n").at(-1);
+const lastLine = async (messages, options) => (await render(messages, options)).text.trimEnd().split("\n").at(-1);
 const resultLine = (result, options) => lastLine(exchange("find", {}, result), options);
 
-test("the state has the policy, the conversation, the call and the facts", () => {
-  const { text, boundaries } = render([
+test("the state has the policy, the conversation, the call and the facts", async () => {
+  const { text, boundaries } = await render([
     { role: "user", content: 'Move my "big" trip.\r\n\r\nPlease!' },
     ...exchange("find", { id: "A 1" }, '{"n": 12345678901234567890, "legs": [{"to": "SFO", "ok": true}], "x": "null"}'),
     ...exchange("find", "{oops", "Error: no"),
@@ -55,46 +55,57 @@ test.each([
   ["1980-01-01", "1980-01-01"],
   ["INV-2026-03-12-7", "INV-2026-03-12-7"],
   ["2026-02-30", "2026-02-30"],
-])("the date %s is shown as %s", (date, shown) => {
-  expect(resultLine({ date })).toBe(`Result 1: date=${shown}`);
+])("the date %s is shown as %s", async (date, shown) => {
+  expect(await resultLine({ date })).toBe(`Result 1: date=${shown}`);
+});
+
+test("a result that was rendered before follows the day and the offset", async () => {
+  const shown = (time) => resultLine({ at: "2026-03-13T05:00:00Z" }, { time });
+  expect(await shown(NOW)).toContain("(today)");
+  expect(await shown("2026-03-12T22:00:00Z")).toContain("(tomorrow)");
+  expect(await shown("2026-03-14T22:00:00Z")).toContain("(yesterday)");
 });
 
 describe("options", () => {
   const [dear, cheap, free] = [{ fare: { usd: 100 } }, { fare: { usd: 9 } }, { note: "none" }];
   const sortedBy = (hint) => ({ sort: { find: { by: "fare.usd", ...hint } } });
 
-  test("are sorted where the bundle says so, and nowhere else", () => {
-    expect(resultLine([free, dear, cheap], sortedBy({}))).toBe(
+  test("are sorted where the bundle says so, and nowhere else", async () => {
+    expect(await resultLine([free, dear, cheap], sortedBy({}))).toBe(
       "Result 1 (lowest fare.usd first): [{fare={usd=9}}, {fare={usd=100}}, {note=none}]",
     );
-    expect(resultLine([dear, cheap])).toBe("Result 1: [{fare={usd=100}}, {fare={usd=9}}]");
+    expect(await resultLine([dear, cheap])).toBe("Result 1: [{fare={usd=100}}, {fare={usd=9}}]");
   });
 
-  test("made of legs go by their sum, and the legs keep their order", () => {
+  test("made of legs go by their sum, and the legs keep their order", async () => {
     expect(
-      resultLine(
-        [
-          [cheap, dear, cheap],
-          [dear, cheap],
-        ],
-        sortedBy({}),
+      (
+        await resultLine(
+          [
+            [cheap, dear, cheap],
+            [dear, cheap],
+          ],
+          sortedBy({}),
+        )
       )
         .match(/\d+(?=\})/g)
         .join(),
     ).toBe("100,9,9,100,9");
   });
 
-  test("may be a map inside the result", () => {
-    expect(resultLine({ all: { 1: dear, 2: cheap } }, sortedBy({ list: "all" }))).toContain("all={2={fare={usd=9}} 1=");
+  test("may be a map inside the result", async () => {
+    expect(await resultLine({ all: { 1: dear, 2: cheap } }, sortedBy({ list: "all" }))).toContain(
+      "all={2={fare={usd=9}} 1=",
+    );
   });
 });
 
-test("a system prompt loses the policy, and nothing else", () => {
+test("a system prompt loses the policy, and nothing else", async () => {
   const system = (content) => lastLine([{ role: "system", content }]);
-  expect(system(`You help.\r\n${POLICY.replaceAll("\n", "\r\n")}\r\nThe user is gold.`)).toBe(
+  expect(await system(`You help.\r\n${POLICY.replaceAll("\n", "\r\n")}\r\nThe user is gold.`)).toBe(
     'System: "You help.\\n[the policy above]\\nThe user is gold."',
   );
-  expect(system("You help.\nBe kind.")).toBe('System: "You help.\\nBe kind."');
+  expect(await system("You help.\nBe kind.")).toBe('System: "You help.\\nBe kind."');
 });
 
 describe("with any text in any place", () => {
@@ -130,35 +141,35 @@ describe("with any text in any place", () => {
     expect(BREAKS.slice(1).filter((character) => rendered.includes(character))).toEqual([]);
     return rendered.split("\n");
   };
-  const check = (...property) => fc.assert(fc.property(...property), { seed: 1, numRuns: 150 });
+  const check = (...property) => fc.assert(fc.asyncProperty(...property), { seed: 1, numRuns: 150 });
 
-  test("each message adds one line of its own to the end, whatever the hour", () => {
-    check(messages, (all) => {
+  test("each message adds one line of its own to the end, whatever the hour", async () => {
+    await check(messages, async (all) => {
       const starts = { system: /^System: "/, user: /^User: "/, assistant: /^(Agent: "|Call \d)/, tool: /^Result / };
       for (const [index, { role }] of all.entries()) {
-        const before = render(all.slice(0, index), { time: "2026-03-12T00:01:00-08:00" }).text;
-        const after = render(all.slice(0, index + 1)).text;
+        const before = (await render(all.slice(0, index), { time: "2026-03-12T00:01:00-08:00" })).text;
+        const after = (await render(all.slice(0, index + 1))).text;
         expect(after.slice(0, before.length)).toBe(before);
         expect(linesOf(after.slice(before.length))).toEqual([expect.stringMatching(starts[role]), ""]);
       }
     });
   });
 
-  test("a user's words never close their quotes", () => {
-    check(text, (content) => {
-      expect(JSON.parse(lastLine([{ role: "user", content }]).slice("User: ".length))).toBeTypeOf("string");
+  test("a user's words never close their quotes", async () => {
+    await check(text, async (content) => {
+      expect(JSON.parse((await lastLine([{ role: "user", content }])).slice("User: ".length))).toBeTypeOf("string");
     });
   });
 
-  test("the call, its sibling and a fact take one line each", () => {
-    check(anyCall, anyCall, text, (first, second, fact) => {
+  test("the call, its sibling and a fact take one line each", async () => {
+    await check(anyCall, anyCall, text, async (first, second, fact) => {
       const proposal = readProposal(propose(first, second));
       expect(linesOf(renderProposal(proposal, proposal.calls[0], [fact], now))).toHaveLength(6);
     });
   });
 
-  test("a placeholder's value stays on its line", () => {
-    check(fc.oneof(text, fc.array(text)), (value) => {
+  test("a placeholder's value stays on its line", async () => {
+    await check(fc.oneof(text, fc.array(text)), async (value) => {
       const [filled] = fillPlaceholders([{ text: "Is {a} right?" }], { arguments: JSON.stringify({ a: value }) }, now);
       expect(linesOf(filled.text)).toHaveLength(1);
     });

@@ -46,7 +46,7 @@ export class FakeContext {
   }
 
   fork(from, to, length) {
-    this.clear(to);
+    check(!this.busy && this.sequence(to).cells.length === 0, "busy, or the target is in use");
     const { cells, recurrent } = this.sequence(from);
     this.sequences.set(to, { cells: cells.slice(0, length), recurrent });
   }
@@ -78,6 +78,8 @@ export class FakeContext {
       this.sequence(id).recurrent = JSON.parse(saved);
     });
   }
+
+  catchUp = () => this.exclusively(() => {});
 
   close() {}
 

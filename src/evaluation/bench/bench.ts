@@ -1,3 +1,5 @@
+import { monitorEventLoopDelay } from "node:perf_hooks";
+import { setTimeout } from "node:timers/promises";
 import { type Gate, WriteGate } from "../../gate/gate.js";
 import type { Judge } from "../../judge/judge.js";
 import type { NativeJudge } from "../../judge/loaded-judge.js";
@@ -35,8 +37,10 @@ export interface BenchRow extends Shape, Timing {
   checks: number;
   /** Of the tokens that went through the model. */
   tokensPerSecond: number;
-  /** The time per check that was not spent in a pass of the model. */
+  /** The time per check outside llama.cpp's context: rendering, tokenizing, sandbox, scheduling. */
   overheadMs: number;
+  /** The longest that the event loop was held up, to within 5 ms. */
+  longestStallMs: number;
   peakMemoryBytes: number;
   /** In use on the GPU, by any process. */
   gpuMemoryBytes?: number;
@@ -48,6 +52,7 @@ const WARM_UP = {
   state: "Warming up. ".repeat(30),
   questions: { ready: { type: "noul", instructions: "Ready?" } },
 } as const;
+const STALL_SAMPLE_MS = 5;
 const MEMORY_SAMPLE_MS = 100;
 
 /** Times `gate.check` on a judge and, turn about, on the peer. */
@@ -71,7 +76,11 @@ export async function bench(judge: NativeJudge, plan: BenchPlan): Promise<BenchR
       const samples = await pickSamples(workload, shape, needed, countTokens);
       const gateOn = (judge: Judge): Gate =>
         new WriteGate({ bundle: workload.bundle, sandbox, judge }, undefined, false);
-      const contenders = { judge, ours: gateOn(judge), theirs: plan.peer && gateOn(readingAhead(plan.peer)) };
+      const contenders = {
+        judge,
+        ours: gateOn(judge),
+        theirs: plan.peer && { timed: gateOn(plan.peer), preparing: gateOn(readingAhead(plan.peer)) },
+      };
       for (const { scenario, size, rounds } of cases) {
         plan.onProgress?.(
           `Timing ${scenario} checks: about ${shape.stateTokens} tokens, ${shape.questions} questions, ${size} at once`,
@@ -95,7 +104,7 @@ function readingAhead(peer: Judge): Judge {
 }
 
 async function measure(
-  { judge, ours, theirs }: { judge: NativeJudge; ours: Gate; theirs: Gate | undefined },
+  { judge, ours, theirs }: { judge: NativeJudge; ours: Gate; theirs: { timed: Gate; preparing: Gate } | undefined },
   scenario: Scenario,
   dealt: readonly Sample[][],
 ): Promise<BenchRow> {
@@ -104,18 +113,24 @@ async function measure(
   const noteMemory = (): void => {
     work.peakMemoryBytes = Math.max(work.peakMemoryBytes, process.memoryUsage.rss());
   };
+  let longestStallMs = 0;
   for (const samples of dealt) {
     await judge.clearCache();
     await prepareRound(ours, scenario, samples);
     const before = judge.stats;
     const sampler = setInterval(noteMemory, MEMORY_SAMPLE_MS);
+    const stalls = monitorEventLoopDelay({ resolution: STALL_SAMPLE_MS });
+    stalls.enable();
+    await setTimeout(2 * STALL_SAMPLE_MS); // it measures from its first sample
     rounds.ours.push(await timeRound(ours, samples).finally(() => clearInterval(sampler)));
+    stalls.disable();
+    longestStallMs = Math.max(longestStallMs, stalls.max / 1e6);
     noteMemory();
     work.tokens += judge.stats.tokensRead - before.tokensRead;
     work.modelMs += judge.stats.modelMs - before.modelMs;
     if (!theirs) continue;
-    await prepareRound(theirs, scenario, samples);
-    rounds.theirs.push(await timeRound(theirs, samples));
+    await prepareRound(theirs.preparing, scenario, samples);
+    rounds.theirs.push(await timeRound(theirs.timed, samples));
   }
 
   const samples = dealt.flat();
@@ -134,6 +149,7 @@ async function measure(
     ...timingOf(rounds.ours),
     tokensPerSecond: (1000 * work.tokens) / elapsed(rounds.ours),
     overheadMs: (elapsed(rounds.ours) - work.modelMs) / samples.length,
+    longestStallMs,
     peakMemoryBytes: work.peakMemoryBytes,
     gpuMemoryBytes: await judge.gpuMemoryBytes(),
     peer: theirs && compare(rounds.ours, rounds.theirs),

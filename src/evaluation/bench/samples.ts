@@ -69,7 +69,7 @@ async function samplesOf(
   const context = { policy, sortHints, now: readNow(now) };
   const lengths: Promise<number>[] = [];
   const tokensBefore = (place: number): Promise<number> => {
-    lengths[place] ??= countTokens(renderPrefix(history.slice(0, place), context).text);
+    lengths[place] ??= renderPrefix(history.slice(0, place), context).then(({ text }) => countTokens(text));
     return lengths[place];
   };
   const samples: Sample[] = [];
@@ -90,10 +90,11 @@ async function samplesOf(
 }
 
 /** All that a judge reads of a workload. A vocabulary learnt from it takes about as many tokens as Kev's would. */
-export function corpusOf({ bundle, conversations }: Workload): string {
-  const states = conversations.map(
-    ({ messages, now }) => renderPrefix(readMessages(messages), { ...bundle, now: readNow(now) }).text,
-  );
+export async function corpusOf({ bundle, conversations }: Workload): Promise<string> {
+  const states: string[] = [];
+  for (const { messages, now } of conversations) {
+    states.push((await renderPrefix(readMessages(messages), { ...bundle, now: readNow(now) })).text);
+  }
   const questions = [...bundle.writes.values()].flatMap((tool) => tool.questions.map(({ text }) => text));
   return [...new Set([...states, ...questions].flatMap((text) => text.split("\n")))].join("\n");
 }

@@ -83,6 +83,7 @@ export async function syntheticWorkload(
     hash: policy.sha256,
     policy,
     policyNow: NOW,
+    timeZone: undefined,
     roles: new Map([
       ["get_rental", "read"],
       ["extend_rental", "write"],
@@ -92,8 +93,8 @@ export async function syntheticWorkload(
   };
 
   const context = { policy, sortHints: bundle.sortHints, now: readNow(NOW) };
-  const tokensOf = (messages: ChatMessage[]): Promise<number> =>
-    countTokens(renderPrefix(readMessages(messages), context).text);
+  const tokensOf = async (messages: ChatMessage[]): Promise<number> =>
+    countTokens((await renderPrefix(readMessages(messages), context)).text);
   const exchanges = (seed: number, length: number): ChatMessage[] =>
     Array.from({ length }, (_, n) => exchange(seed + n)).flat();
   const empty = await tokensOf([]);

@@ -40,6 +40,7 @@ export interface NativeContext {
   run(pass: Pass): Promise<Float32Array>;
   fork(from: number, to: number, length: number): void;
   clear(sequence: number): void;
+  catchUp(): Promise<void>;
   saveCells(sequence: number, start: number, end: number): Promise<Buffer>;
   saveRecurrent(sequence: number): Promise<Buffer>;
   restoreCells(sequence: number, saved: Buffer): Promise<void>;

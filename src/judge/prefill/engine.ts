@@ -19,6 +19,8 @@ export interface EngineOptions {
 export interface EngineStats {
   /** Tokens that went through the model, padding included. */
   tokensRead: number;
+  /** The time in llama.cpp: passes, and moving checkpoints in and out. */
+  modelMs: number;
   /** Tokens of states that were found in the cache. */
   tokensReused: number;
   /** Host memory that saved checkpoints take now. */
@@ -51,8 +53,9 @@ export class Engine {
   }
 
   get stats(): EngineStats {
-    const { tokensReused, watchdog, cache, queue } = this;
-    return { tokensRead: watchdog.tokensRead, tokensReused, cacheBytes: cache.savedBytes, queued: queue.length };
+    const { tokensReused, cache, queue } = this;
+    const { tokensRead, modelMs } = this.watchdog;
+    return { tokensRead, modelMs, tokensReused, cacheBytes: cache.savedBytes, queued: queue.length };
   }
 
   requireWorking(): void {

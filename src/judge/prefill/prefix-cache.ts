@@ -94,7 +94,7 @@ export class PrefixCache {
   async tidy(room: Room): Promise<boolean> {
     const latest = [...this.resident].slice(-2);
     const victim = this.hasRoom(room) ? undefined : this.victim(latest);
-    if (victim) await this.evict(victim, latest);
+    await (victim ? this.evict(victim, latest) : this.context.catchUp());
     return victim !== undefined;
   }
 

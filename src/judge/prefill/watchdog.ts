@@ -9,6 +9,7 @@ const FIRST_MS_PER_TOKEN = 200;
 /** Times every pass against the one before it, so that a slow machine is no fault and a hung backend is one. */
 export class Watchdog {
   tokensRead = 0;
+  modelMs = 0;
   /** Set while a pass is overdue. */
   stall?: KevgateError;
   readonly context: NativeContext;
@@ -18,7 +19,23 @@ export class Watchdog {
     private readonly watched: NativeContext,
     private readonly onStall: (error: KevgateError) => void,
   ) {
-    this.context = { ...watched, run: (pass) => this.run(pass) };
+    this.context = {
+      ...watched,
+      run: this.timed((pass) => this.run(pass)),
+      saveCells: this.timed(watched.saveCells),
+      saveRecurrent: this.timed(watched.saveRecurrent),
+      restoreCells: this.timed(watched.restoreCells),
+      restoreRecurrent: this.timed(watched.restoreRecurrent),
+    };
+  }
+
+  private timed<Args extends unknown[], T>(call: (...args: Args) => Promise<T>): (...args: Args) => Promise<T> {
+    return (...args) => {
+      const started = performance.now();
+      return call(...args).finally(() => {
+        this.modelMs += performance.now() - started;
+      });
+    };
   }
 
   private async run(pass: Pass): Promise<Float32Array> {

@@ -1,0 +1,106 @@
+import { rmSync } from "node:fs";
+import { access, constants, mkdir, mkdtemp, writeFile } from "node:fs/promises";
+import { cpus, totalmem } from "node:os";
+import { dirname, join } from "node:path";
+import { onExit } from "signal-exit";
+import { InputError, messageOf } from "../errors.js";
+import { type BenchPlan, type BenchRow, bench } from "../evaluation/bench/bench.js";
+import { recordedWorkload } from "../evaluation/bench/recorded.js";
+import { corpusOf } from "../evaluation/bench/samples.js";
+import { syntheticWorkload } from "../evaluation/bench/synthetic.js";
+import { benchTable } from "../evaluation/bench/table.js";
+import { openNativeJudge } from "../judge/native-judge.js";
+import { urlJudge } from "../judge/url-judge.js";
+import { cacheDir } from "../models/cache-dir.js";
+import { DEFAULT_MODEL } from "../models/catalogue.js";
+import { withProgressBar } from "../models/progress-bar.js";
+import { type KevShapeName, writeRandomKev } from "../models/random-kev.js";
+import { locateModel } from "../models/store.js";
+import type { BenchFlags } from "./bench-command.js";
+import { announce } from "./judge.js";
+
+const FORMAT_VERSION = 1;
+/** Enough synthetic text to hold every word of it. */
+const VOCABULARY_SHAPE = { stateTokens: 5000, newTokens: 0, questions: 15 };
+const DEFAULT_CONTEXT = 32_768;
+
+export async function runBench(flags: BenchFlags): Promise<void> {
+  const { random = [], model: models = random.length > 0 ? [] : [DEFAULT_MODEL] } = flags;
+  if (flags.peer && (models.length !== 1 || random.length > 0)) {
+    throw new InputError("--peer needs exactly one --model: the file that the peer runs");
+  }
+  // Whatever can be wrong is found before the first slow step.
+  for (const model of models) await locateModel(model);
+  if (flags.chart) {
+    await access(dirname(flags.chart), constants.W_OK).catch((cause) => {
+      throw new InputError(`cannot write ${flags.chart}: ${messageOf(cause)}`, { cause });
+    });
+  }
+  const plan = await planOf(flags);
+
+  const results: BenchRow[][] = [];
+  const time = async (model: string): Promise<void> => {
+    const room = Math.ceil(Math.max(...flags.stateTokens) * 1.25);
+    const contextTokens = room > DEFAULT_CONTEXT ? room : undefined;
+    const judge = announce(await openNativeJudge({ model, contextTokens, threads: flags.threads, diskCache: false }));
+    const rows = await bench(judge, plan).finally(() => judge.close());
+    results.push(rows);
+    (flags.json ? console.error : console.log)(`${benchTable(rows)}\n`);
+  };
+  for (const model of models) await time(model);
+  for (const shape of random) await withRandomKev(shape, flags.type, plan, time);
+
+  if (flags.json) {
+    const machine = { cpu: cpus()[0]?.model, memoryBytes: totalmem(), platform: `${process.platform}-${process.arch}` };
+    const workload = plan.workload?.name ?? "synthetic";
+    console.log(JSON.stringify({ version: FORMAT_VERSION, machine, workload, rows: results.flat() }, null, 2));
+  }
+  if (flags.chart) await writeFile(flags.chart, (await import("../evaluation/bench/chart.js")).benchChart(results));
+}
+
+async function planOf(flags: BenchFlags): Promise<BenchPlan> {
+  const { episodes, bundle, scenarios, concurrency, runs } = flags;
+  if (episodes ? !bundle : (bundle ?? flags.policy ?? flags.now))
+    throw new InputError("--episodes and --bundle go together, and --policy and --now with them");
+  return {
+    shapes: flags.stateTokens.flatMap((stateTokens) =>
+      flags.questions.map((questions) => ({
+        stateTokens,
+        questions,
+        newTokens: Math.min(flags.newTokens, stateTokens / 2),
+      })),
+    ),
+    scenarios,
+    concurrency,
+    runs,
+    workload: episodes && bundle ? await recordedWorkload({ ...flags, episodes, bundle }) : undefined,
+    peer: flags.peer ? urlJudge(flags.peer) : undefined,
+    onProgress: console.error,
+  };
+}
+
+/** The file is as large as the real one, so it goes on the cache's disk and is removed again, on Ctrl-C too. */
+async function withRandomKev(
+  shape: KevShapeName,
+  type: BenchFlags["type"],
+  { workload }: BenchPlan,
+  use: (path: string) => Promise<void>,
+): Promise<void> {
+  await mkdir(cacheDir(), { recursive: true });
+  const folder = await mkdtemp(join(cacheDir(), "bench-"));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  const cancelRemoval = onExit(remove);
+  try {
+    const path = join(folder, `kev-${shape}-shape-${type}.gguf`);
+    const corpus = await corpusOf(
+      workload ?? (await syntheticWorkload(VOCABULARY_SHAPE, 5, 0, async (text) => text.length / 4)),
+    );
+    await withProgressBar(`Writing random weights for ${shape}`, (onProgress) =>
+      writeRandomKev(path, { shape, type, vocabulary: { corpus }, onProgress }),
+    );
+    await use(path);
+  } finally {
+    cancelRemoval();
+    remove();
+  }
+}
