@@ -1,4 +1,3 @@
-import { execFile } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import {
   call,
@@ -11,18 +10,9 @@ import {
   refund,
   repoPath,
   scratchFile,
-  scratchFolder,
 } from "../gate/fixtures.js";
 import { hasShared, sharedPath } from "../shared.js";
-
-function kevgate(...args) {
-  const env = { ...process.env, KEVGATE_CACHE: scratchFolder() };
-  return new Promise((resolve) => {
-    execFile(process.execPath, [repoPath("dist/cli/main.js"), ...args], { env }, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    );
-  });
-}
+import { kevgate } from "./kevgate.js";
 
 const CODE_ONLY = ["--bundle", exampleBundle, "--no-judge"];
 const WRONG = repoPath("examples/returns/conversation.json");

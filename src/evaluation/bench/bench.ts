@@ -37,7 +37,7 @@ export interface BenchRow extends Shape, Timing {
   checks: number;
   /** Of the tokens that went through the model. */
   tokensPerSecond: number;
-  /** The time per check outside llama.cpp's context: rendering, tokenizing, sandbox, scheduling. */
+  /** The median time per check outside llama.cpp's context: rendering, tokenizing, sandbox, scheduling. */
   overheadMs: number;
   /** The longest that the event loop was held up, to within 5 ms. */
   longestStallMs: number;
@@ -109,7 +109,7 @@ async function measure(
   dealt: readonly Sample[][],
 ): Promise<BenchRow> {
   const rounds = { ours: [] as Round[], theirs: [] as Round[] };
-  const work = { tokens: 0, modelMs: 0, peakMemoryBytes: 0 };
+  const work = { tokens: 0, overheadsMs: [] as number[], peakMemoryBytes: 0 };
   const noteMemory = (): void => {
     work.peakMemoryBytes = Math.max(work.peakMemoryBytes, process.memoryUsage.rss());
   };
@@ -122,12 +122,13 @@ async function measure(
     const stalls = monitorEventLoopDelay({ resolution: STALL_SAMPLE_MS });
     stalls.enable();
     await setTimeout(2 * STALL_SAMPLE_MS); // it measures from its first sample
-    rounds.ours.push(await timeRound(ours, samples).finally(() => clearInterval(sampler)));
+    const round = await timeRound(ours, samples).finally(() => clearInterval(sampler));
+    rounds.ours.push(round);
     stalls.disable();
     longestStallMs = Math.max(longestStallMs, stalls.max / 1e6);
     noteMemory();
     work.tokens += judge.stats.tokensRead - before.tokensRead;
-    work.modelMs += judge.stats.modelMs - before.modelMs;
+    work.overheadsMs.push((round.elapsedMs - (judge.stats.modelMs - before.modelMs)) / samples.length);
     if (!theirs) continue;
     await prepareRound(theirs.preparing, scenario, samples);
     rounds.theirs.push(await timeRound(theirs.timed, samples));
@@ -148,7 +149,7 @@ async function measure(
     questions: mean("questions"),
     ...timingOf(rounds.ours),
     tokensPerSecond: (1000 * work.tokens) / elapsed(rounds.ours),
-    overheadMs: (elapsed(rounds.ours) - work.modelMs) / samples.length,
+    overheadMs: percentile(work.overheadsMs, 50),
     longestStallMs,
     peakMemoryBytes: work.peakMemoryBytes,
     gpuMemoryBytes: await judge.gpuMemoryBytes(),
