@@ -33,6 +33,27 @@ export interface SortHint {
   by: string;
 }
 
+export interface ChecklistStep {
+  id: string;
+  /** What is to be done, as the agent is told. */
+  step: string;
+  /** The ids of the problems that need it. */
+  problems: readonly string[];
+  /** A yes/no question: is it done, or ruled out? */
+  settled: string;
+  agentTools: readonly string[];
+  lines: readonly number[];
+}
+
+/** What has to be tried before a user is handed to a person. */
+export interface Checklist {
+  /** A reply that has one of these may be a hand-off in words. */
+  giveUpPhrases: readonly string[];
+  /** Descriptions by id. */
+  problems: Readonly<Record<string, string>>;
+  steps: readonly ChecklistStep[];
+}
+
 export interface Bundle {
   name: string;
   /** The SHA-256 of every file that was loaded. */
@@ -46,6 +67,7 @@ export interface Bundle {
   roles: ReadonlyMap<string, ToolRole>;
   writes: ReadonlyMap<string, WriteTool>;
   sortHints: ReadonlyMap<string, SortHint>;
+  checklist?: Checklist;
 }
 
 export const PLACEHOLDER = /\{([^{}]*)\}/g;

@@ -1,9 +1,10 @@
 import { readdir, realpath } from "node:fs/promises";
 import { join } from "node:path";
-import type { ToolSchemas } from "../conversation/tools.js";
+import type { Tools } from "../conversation/tools.js";
 import { InputError, messageOf } from "../errors.js";
 import { readText } from "../read-text.js";
 import type { Bundle, CodeFile, WriteTool } from "./bundle.js";
+import { CHECKLIST, readChecklist } from "./checklist.js";
 import { BundleFolder } from "./folder.js";
 import { MANIFEST, type Manifest, readManifest } from "./manifest.js";
 import { type Policy, parsePolicy } from "./policy.js";
@@ -12,7 +13,7 @@ import { readToolFile } from "./tool-file.js";
 export interface LoadOptions {
   /** The path of the policy, for a bundle that does not hold it. */
   policy?: string | undefined;
-  tools?: ToolSchemas | undefined;
+  tools?: Tools | undefined;
   /** Rejects with the reason when the files do not load or define no `derive`. */
   verifyCode(code: readonly CodeFile[]): Promise<void>;
 }
@@ -76,14 +77,15 @@ export async function loadBundle(path: string, options: LoadOptions): Promise<Bu
 
   const writes = new Map<string, WriteTool>();
   for (const [tool] of [...roles].filter(([, role]) => role === "write")) {
-    const checks = await readToolFile(folder, `tools/${tool}.yaml`, { policy, schema: options.tools?.get(tool) });
+    const checks = await readToolFile(folder, `tools/${tool}.yaml`, { policy, schema: options.tools?.get(tool)?.schema });
     const own = checks?.hasCode ? await readCode(folder, `tools/${tool}.js`) : undefined;
     const code = own && shared ? [...shared, own] : [];
     if (own && shared) await options.verifyCode(code).catch((error) => folder.report(own.file, messageOf(error)));
     if (checks) writes.set(tool, { ...checks, code });
   }
   await reportUnlistedTools(folder, manifest);
+  const checklist = (await readdir(root)).includes(CHECKLIST) ? await readChecklist(folder, policy) : undefined;
 
   if (folder.problems.length > 0) throw new BundleError(path, folder.problems);
-  return { name, hash: folder.hash(), policy, policyNow: manifest.policy.now, timeZone, roles, writes, sortHints };
+  return { name, hash: folder.hash(), policy, policyNow: manifest.policy.now, timeZone, roles, writes, sortHints, checklist };
 }

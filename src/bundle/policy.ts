@@ -32,3 +32,9 @@ export function citeLines(policy: Policy | undefined, lines: readonly number[]):
     return text === undefined ? { line } : { line, text: text.trim() };
   });
 }
+
+/** A complaint for each cited line that the policy does not have. */
+export function linesPastEnd(policy: Policy | undefined, lines: readonly number[]): string[] {
+  const last = policy?.lines.length ?? Infinity;
+  return lines.filter((line) => line > last).map((line) => `${line} is past the policy's last line, ${last}`);
+}

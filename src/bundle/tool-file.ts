@@ -3,7 +3,7 @@ import { type JsonSchema, undeclaredArguments } from "../conversation/tools.js";
 import { messageOf } from "../errors.js";
 import { type BundleQuestion, PLACEHOLDER, type WriteTool } from "./bundle.js";
 import type { BundleFolder } from "./folder.js";
-import type { Policy } from "./policy.js";
+import { linesPastEnd, type Policy } from "./policy.js";
 import { idsOf, parseRule, QUESTION_ID, type Rule } from "./rule.js";
 
 const toolShape = {
@@ -59,9 +59,7 @@ export async function readToolFile(
     for (const [placeholder, name = ""] of text.matchAll(PLACEHOLDER)) {
       if (names && !names.includes(name)) report(`${field}.text: ${placeholder} is not among the tool's arguments`);
     }
-    for (const line of lines.filter((line) => policy && line > policy.lines.length)) {
-      report(`${field}.lines: ${line} is past the policy's last line, ${policy?.lines.length}`);
-    }
+    for (const problem of linesPastEnd(policy, lines)) report(`${field}.lines: ${problem}`);
     if (questions.some((earlier) => earlier.id === id)) report(`${field}.id: "${id}" is used twice`);
     else if (id) questions.push({ id, text, badIf, lines });
   }

@@ -3,22 +3,17 @@ import { InputError, messageOf } from "../errors.js";
 import type { JudgeRequest } from "../judge/judge.js";
 import { readText } from "../read-text.js";
 import { openJudge } from "./judge.js";
-import { positiveInteger } from "./option-values.js";
+import { addJudgeFlags, type JudgeFlags, judgeOptionsOf } from "./judge-flags.js";
 
-interface AskFlags {
-  model?: string;
-  contextTokens?: number;
+interface AskFlags extends JudgeFlags {
   json?: boolean;
   dateFacts?: boolean;
 }
 
 export function addAskCommand(program: Command): void {
-  program
-    .command("ask")
+  addJudgeFlags(program.command("ask"))
     .description("put a /v1/systemone request to the judge and print the response")
     .argument("<file>", "the request, as JSON")
-    .option("--model <id|file>", "a catalogue id or a GGUF file (default: kev-4b)")
-    .option("--context-tokens <n>", "the most tokens in the state and one question (default: 32768)", positiveInteger)
     .addOption(
       new Option("--date-facts", "add the days between the state's dates to it, as KEV_DATE_FACTS=1 does").default(
         process.env.KEV_DATE_FACTS === "1",
@@ -27,7 +22,7 @@ export function addAskCommand(program: Command): void {
     .option("--json", "print the response on one line")
     .action(async (file: string, flags: AskFlags) => {
       const request = await readRequest(file, flags.dateFacts);
-      const judge = await openJudge({ model: flags.model, contextTokens: flags.contextTokens });
+      const judge = await openJudge(judgeOptionsOf(flags));
       try {
         console.log(JSON.stringify(await judge.ask(request), null, flags.json ? undefined : 2));
       } finally {

@@ -10,7 +10,8 @@ import { corpusOf } from "../evaluation/bench/samples.js";
 import { syntheticWorkload } from "../evaluation/bench/synthetic.js";
 import { benchTable } from "../evaluation/bench/table.js";
 import { openNativeJudge } from "../judge/native-judge.js";
-import { urlJudge } from "../judge/url-judge.js";
+import { remoteJudge } from "../judge/remote/index.js";
+import { MAX_TIMEOUT_MS } from "../judge/remote/options.js";
 import { cacheDir } from "../models/cache-dir.js";
 import { DEFAULT_MODEL } from "../models/catalogue.js";
 import { withProgressBar } from "../models/progress-bar.js";
@@ -23,6 +24,8 @@ const FORMAT_VERSION = 1;
 /** Enough synthetic text to hold every word of it. */
 const VOCABULARY_SHAPE = { stateTokens: 5000, newTokens: 0, questions: 15 };
 const DEFAULT_CONTEXT = 32_768;
+/** A retry would spoil a timing, and the peer is given as long and as much text as it can take. */
+const PEER = { retries: 0, timeoutMs: MAX_TIMEOUT_MS, contextTokens: 262_144 };
 
 export async function runBench(flags: BenchFlags): Promise<void> {
   const { random = [], model: models = random.length > 0 ? [] : [DEFAULT_MODEL] } = flags;
@@ -74,7 +77,7 @@ async function planOf(flags: BenchFlags): Promise<BenchPlan> {
     concurrency,
     runs,
     workload: episodes && bundle ? await recordedWorkload({ ...flags, episodes, bundle }) : undefined,
-    peer: flags.peer ? urlJudge(flags.peer) : undefined,
+    peer: flags.peer ? remoteJudge({ url: flags.peer, ...PEER }) : undefined,
     onProgress: console.error,
   };
 }

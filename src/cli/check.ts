@@ -20,7 +20,7 @@ export async function runCheck(file: string, flags: GateFlags): Promise<number> 
   const { episode, proposal } = await readJsonFile(file, readConversation);
   const history = episode.messages.slice(0, -1);
   const verdict = await withGate(flags, (gate, settingOf) =>
-    gate.checkStep({ history, proposal, ...settingOf(episode, readNow) }),
+    gate.checkRead(proposal, { history, ...settingOf(episode, readNow) }),
   );
   console.log(flags.json ? JSON.stringify(verdict, null, 2) : formatVerdict(verdict));
   return STATUS[verdict.outcome];

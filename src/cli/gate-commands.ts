@@ -1,29 +1,42 @@
 import { type Command, Option } from "commander";
-import { positiveInteger } from "./option-values.js";
+import type { Control, OptionalCheck } from "../gate/options.js";
+import { addJudgeFlags, type JudgeFlags } from "./judge-flags.js";
+import { listOf, positiveInteger } from "./option-values.js";
 
-export interface GateFlags {
-  bundle: string;
+export interface GateFlags extends JudgeFlags {
+  bundle?: string;
   policy?: string;
   tools?: string;
   now?: string;
   preset?: "paper";
-  model?: string;
+  roles?: string;
+  disable?: OptionalCheck[];
+  control?: Control;
+  log?: string;
   /** False with `--no-judge`. */
   judge: boolean;
   skipJudgeWhenFlagged?: boolean;
   json?: boolean;
 }
 
+/** The gate checks the values. */
+function control(text: string): unknown {
+  const [name, share, seed = 0] = text.split(":");
+  return name === "random" ? { random: Number(share || Number.NaN), seed: Number(seed) } : text;
+}
+
 function gateCommand(program: Command, name: string): Command {
-  return program
-    .command(name)
-    .requiredOption("--bundle <dir>", "the bundle's folder")
+  return addJudgeFlags(program.command(name))
+    .option("--bundle <dir>", "the bundle's folder; without one, the checks that need no policy apply")
     .option("--policy <file>", "the policy, when the bundle does not hold it")
     .option("--tools <file>", "the agent's tool definitions, to check arguments against")
     .option("--now <iso>", "the time of the conversation, such as 2026-03-01T09:30:00-05:00")
     .addOption(new Option("--preset <name>", "behave as the JevAct paper does").choices(["paper"]))
-    .addOption(new Option("--model <id|file>", "the judge: a catalogue id or a GGUF file").conflicts("judge"))
-    .option("--no-judge", "check with code only")
+    .addOption(new Option("--no-judge", "check with code only").conflicts(["model", "judgeUrl"]))
+    .option("--roles <file>", "JSON with lists of tools under read, write and handoff, for tools that no bundle lists")
+    .option("--disable <list>", "checks to leave out, separated by commas", listOf(String))
+    .option("--control <name>", "for experiments: code-only, judge-only, flag-once, or random:SHARE:SEED", control)
+    .option("--log <file>", "add a record of each check to this JSON Lines file")
     .option("--skip-judge-when-flagged", "do not ask the judge about a call that code has flagged")
     .option("--json", "print one JSON value");
 }

@@ -1,6 +1,5 @@
-import { openModel } from "../gate/open-model.js";
+import { type JudgeOptions, openJudge as open } from "../gate/open-judge.js";
 import type { Judge } from "../judge/judge.js";
-import type { NativeJudgeOptions } from "../judge/options.js";
 
 export function announce<T extends Judge>(judge: T): T {
   console.error(`Judge: ${judge.info?.model} on ${judge.info?.backend}`);
@@ -8,6 +7,6 @@ export function announce<T extends Judge>(judge: T): T {
 }
 
 /** Loads the model that `--model` names, or the default one, and says what it runs on. */
-export async function openJudge(options: NativeJudgeOptions): Promise<Judge> {
-  return announce(await openModel(options));
+export async function openJudge(options: JudgeOptions): Promise<Judge> {
+  return announce(await open(options));
 }

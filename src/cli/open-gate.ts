@@ -4,11 +4,13 @@ import { readTools } from "../conversation/tools.js";
 import { InputError } from "../errors.js";
 import type { Episode } from "../evaluation/episode.js";
 import { openGate } from "../gate/create.js";
-import type { Step } from "../gate/evidence.js";
-import type { WriteGate } from "../gate/gate.js";
+import type { DecisionGate } from "../gate/gate.js";
+import type { GateOptions } from "../gate/options.js";
+import type { ReadSetting } from "../gate/step.js";
 import { readText } from "../read-text.js";
 import type { GateFlags } from "./gate-commands.js";
 import { openJudge } from "./judge.js";
+import { judgeOptionsOf } from "./judge-flags.js";
 
 /** Reads a JSON file through `read`, and puts the file's name before any complaint. */
 export async function readJsonFile<T>(path: string, read: (value: unknown) => T): Promise<T> {
@@ -21,7 +23,7 @@ export async function readJsonFile<T>(path: string, read: (value: unknown) => T)
 }
 
 /** What the options say comes before what an episode says of itself. */
-export type SettingOf = (episode: Episode, defaultNow: () => Moment) => Pick<Step, "now" | "tools">;
+export type SettingOf = (episode: Episode, defaultNow: () => Moment) => Pick<ReadSetting, "now" | "tools">;
 
 function validTools(value: unknown): object[] {
   readTools(value);
@@ -31,15 +33,14 @@ function validTools(value: unknown): object[] {
 /** Runs `work` with the gate that the options describe, and closes it. */
 export async function withGate<T>(
   flags: GateFlags,
-  work: (gate: WriteGate, settingOf: SettingOf) => Promise<T>,
+  work: (gate: DecisionGate, settingOf: SettingOf) => Promise<T>,
 ): Promise<T> {
-  const { bundle, policy, preset, model, skipJudgeWhenFlagged } = flags;
+  const { bundle, policy, preset, skipJudgeWhenFlagged, disable, control, log } = flags;
   const now = flags.now === undefined ? undefined : readNow(flags.now);
   const tools = flags.tools === undefined ? undefined : await readJsonFile(flags.tools, validTools);
-  const gate = await openGate(
-    { bundle, policy, preset, tools, skipJudgeWhenFlagged, judge: flags.judge && { model } },
-    openJudge,
-  );
+  const roles = flags.roles === undefined ? undefined : await readJsonFile(flags.roles, (value) => value as GateOptions["roles"]);
+  const judge = flags.judge && judgeOptionsOf(flags);
+  const gate = await openGate({ bundle, policy, preset, tools, roles, skipJudgeWhenFlagged, disable, control, log, judge }, openJudge);
   try {
     return await work(gate, (episode, defaultNow) => ({
       now: now ?? episode.now ?? defaultNow(),

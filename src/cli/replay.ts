@@ -59,8 +59,8 @@ export async function runReplay(files: string[], flags: GateFlags & { limit?: nu
   let usedClock = false;
   const report = await withGate(flags, async (gate, settingOf) => {
     const defaultNow = (): Moment => {
-      usedClock ||= gate.bundle.policyNow === undefined;
-      return readNow(gate.bundle.policyNow);
+      usedClock ||= gate.bundle?.policyNow === undefined;
+      return readNow(gate.bundle?.policyNow);
     };
     const format = total > 0 ? "{bar} {value}/{total} episodes, {eta_formatted} left" : "{value} episodes";
     const bar = new SingleBar({ format, noTTYOutput: true, notTTYSchedule: 10_000, linewrap: true });

@@ -3,11 +3,17 @@ import { isRecord, readShape } from "./shape.js";
 
 export type JsonSchema = Record<string, unknown>;
 
-/** The JSON Schema of each tool's arguments, by the tool's name. */
-export type ToolSchemas = ReadonlyMap<string, JsonSchema>;
+export interface Tool {
+  /** Of its arguments. */
+  schema: JsonSchema;
+  /** By its MCP annotation, which is only the tool's own word. */
+  isReadOnly: boolean;
+}
+
+export type Tools = ReadonlyMap<string, Tool>;
 
 const schema = z.custom<JsonSchema>(isRecord, "expected a JSON Schema").nullish();
-const fields = z.object({ name: z.string().min(1), parameters: schema, input_schema: schema, inputSchema: schema });
+const fields = z.object({ name: z.string().min(1), parameters: schema, input_schema: schema, inputSchema: schema, annotations: z.unknown().optional() });
 const definition = z.preprocess((tool) => {
   if (!isRecord(tool) || "name" in tool) return tool;
   // A provider's built-in tool, such as {type: "web_search"}, has no function to call.
@@ -16,11 +22,11 @@ const definition = z.preprocess((tool) => {
 const definitions = z.array(definition, "expected a list of tool definitions");
 
 /** Reads OpenAI function tools, and the flat definitions of the Responses API, Anthropic and MCP. */
-export function readTools(tools: unknown): ToolSchemas {
+export function readTools(tools: unknown): Tools {
   return new Map(
     readShape(definitions, tools, "tools")
       .filter((tool) => tool !== undefined)
-      .map((tool) => [tool.name, tool.parameters ?? tool.input_schema ?? tool.inputSchema ?? { properties: {} }]),
+      .map((tool) => [tool.name, { schema: tool.parameters ?? tool.input_schema ?? tool.inputSchema ?? { properties: {} }, isReadOnly: Object(tool.annotations).readOnlyHint === true }]),
   );
 }
 

@@ -3,13 +3,13 @@ import type { Message } from "../conversation/message.js";
 import { readMessages } from "../conversation/openai.js";
 import { readShape } from "../conversation/shape.js";
 import { type Moment, readNow } from "../conversation/time.js";
-import { readTools, type ToolSchemas } from "../conversation/tools.js";
+import { readTools, type Tools } from "../conversation/tools.js";
 import { messageOf } from "../errors.js";
 import { type Placed, readRecords } from "./records.js";
 
 export interface Episode {
   messages: Message[];
-  tools: ToolSchemas | undefined;
+  tools: Tools | undefined;
   now: Moment | undefined;
   /** By tool call id. */
   labels: ReadonlyMap<string, "right" | "wrong">;

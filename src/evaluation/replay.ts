@@ -1,7 +1,7 @@
 import type { Moment } from "../conversation/time.js";
-import type { ToolSchemas } from "../conversation/tools.js";
+import type { Tools } from "../conversation/tools.js";
 import { InputError } from "../errors.js";
-import type { WriteGate } from "../gate/gate.js";
+import type { DecisionGate } from "../gate/gate.js";
 import type { Finding } from "../gate/verdict.js";
 import type { Episode } from "./episode.js";
 import type { Placed } from "./records.js";
@@ -31,16 +31,16 @@ export interface ReplayReport {
 
 export interface ReplayOptions {
   /** The time and the tools for an episode. */
-  settingOf(episode: Episode): { now: Moment; tools: ToolSchemas | undefined };
+  settingOf(episode: Episode): { now: Moment; tools: Tools | undefined };
   /** Stop after this many episodes. */
   limit?: number | undefined;
   /** Hears of each record once it is done. */
   onRecord?(record: Placed<ReplayedCall[]>): void;
 }
 
-/** Checks each recorded write against the history as it then stood. */
+/** Checks each recorded write and hand-off call against the history as it then stood. */
 async function replayEpisode(
-  gate: WriteGate,
+  gate: DecisionGate,
   episode: Episode,
   options: ReplayOptions,
   notes: Set<string>,
@@ -51,16 +51,17 @@ async function replayEpisode(
   const replayed: ReplayedCall[] = [];
   for (const [place, proposal] of messages.entries()) {
     if (proposal.role !== "agent") continue;
-    const roles = proposal.calls.map(({ name }) => gate.bundle.roles.get(name));
+    const before = { history: messages.slice(0, place), ...setting };
+    const roles = proposal.calls.map(({ name }) => gate.roleOf(name, before));
     if (roles.every((role) => role === "read")) continue;
-    const verdict = await gate.checkStep({ history: messages.slice(0, place), proposal, ...setting });
+    const verdict = await gate.checkRead(proposal, before);
     for (const note of verdict.notes) notes.add(note);
     for (const [index, call] of proposal.calls.entries()) {
       const checked = verdict.calls.find((write) => write.index === index);
-      if (!checked && roles[index] !== "handoff") continue;
+      if (roles[index] === "read") continue;
       const label = labels.get(call.id) ?? (rejected.has(call) ? "rejected" : "unlabelled");
       replayed.push({
-        kind: checked ? "writes" : "handoffs",
+        kind: roles[index] === "write" ? "writes" : "handoffs",
         label,
         message: place,
         findings: checked?.findings ?? [],
@@ -85,7 +86,7 @@ function count(report: ReplayReport, calls: readonly ReplayedCall[]): void {
 }
 
 export async function replay(
-  gate: WriteGate,
+  gate: DecisionGate,
   episodes: AsyncIterable<Placed<Episode>>,
   options: ReplayOptions,
 ): Promise<ReplayReport> {

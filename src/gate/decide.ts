@@ -1,40 +1,26 @@
 import type { Bundle } from "../bundle/bundle.js";
 import { citeLines } from "../bundle/policy.js";
 import { blame } from "../bundle/rule.js";
-import type { ToolCall } from "../conversation/message.js";
-import type { DeriveOutput } from "../sandbox/derive.js";
-import type { ArgumentProblem } from "./arguments.js";
+import { isBuiltIn } from "./checks/built-in-questions.js";
+import { skippedCall } from "./checks/end-of-turn.js";
+import { GIVES_UP, openSteps, RESOLVED } from "./checks/handoff.js";
+import type { Evidence } from "./evidence.js";
 import { feedbackFor } from "./feedback.js";
-import type { AnsweredQuestion } from "./questions.js";
-import { shorten, word } from "./quote.js";
-import type { CallVerdict, Decision, Finding, Outcome } from "./verdict.js";
-
-/** A question fails when the judge leaves its good answer no more than this. */
-const THRESHOLD = 0.05;
-
-export type Preset = "paper";
-
-/** All that was learnt about one write. It is plain data, so a decision can be made again without code or model. */
-export interface Evidence {
-  index: number;
-  call: ToolCall;
-  argumentProblem?: ArgumentProblem | undefined;
-  derived?: DeriveOutput;
-  deriveFailure?: string;
-  answers?: readonly AnsweredQuestion[];
-  judgeFailure?: string;
-}
+import { notesOn } from "./notes.js";
+import { hasFailed } from "./questions.js";
+import { word } from "./quote.js";
+import { listedName } from "./roles.js";
+import type { CallVerdict, Decision, Finding, Outcome, QuestionResult } from "./verdict.js";
 
 export interface DecisionContext {
-  bundle: Bundle;
-  preset: Preset | undefined;
+  bundle?: Bundle;
+  preset?: "paper";
   /** Absent for a code-only gate. */
-  judgeName: string | undefined;
+  judgeName?: string;
 }
 
-function hasFailed({ badIf, probability }: AnsweredQuestion): boolean {
-  return badIf === "no" ? probability <= THRESHOLD : probability >= 1 - THRESHOLD;
-}
+type Objection = Pick<Finding, "source" | "id" | "text" | "probability"> & { lines?: readonly number[] };
+type Ruling = { objections: Objection[]; questions: QuestionResult[] };
 
 /** A flag outranks an error: it stands whatever the failed check would have found. */
 function outcomeOf(findings: readonly Finding[]): Outcome {
@@ -42,48 +28,66 @@ function outcomeOf(findings: readonly Finding[]): Outcome {
   return findings.every(({ source }) => source === "error") ? "error" : "flag";
 }
 
-function decideCall(evidence: Evidence, { bundle, preset }: DecisionContext): CallVerdict {
-  const { index, call, argumentProblem, derived, deriveFailure, answers = [], judgeFailure } = evidence;
-  const about = { tool: call.name, toolCallId: call.id };
-  const findings: Finding[] = [];
-  const add = (finding: Pick<Finding, "source" | "id" | "text" | "probability">, lines: readonly number[] = []) =>
-    findings.push({ ...finding, ...about, policyLines: citeLines(bundle.policy, lines) });
-
-  if (argumentProblem) add({ source: "arguments", ...argumentProblem });
-  for (const { id, text, lines } of derived?.violations ?? []) add({ source: "code", id, text }, lines);
+function ruleOnWrite(evidence: Evidence, { bundle, preset }: DecisionContext): Ruling {
+  const { call, argumentProblem, suspicions = [], derived, deriveFailure, answers = [], judgeFailure } = evidence;
+  const name = call?.name ?? "";
+  const objections: Objection[] = [];
+  if (evidence.isPicked) objections.push({ source: "control", id: "picked", text: "Check this call against the policy and the user's request once more." });
+  if (argumentProblem) objections.push({ source: "arguments", ...argumentProblem });
+  for (const violation of derived?.violations ?? []) objections.push({ source: "code", ...violation });
+  for (const suspicion of suspicions) objections.push({ source: "heuristic", ...suspicion });
   if (deriveFailure !== undefined && preset !== "paper") {
-    add({ source: "error", id: "derive_failed", text: `The derive code of ${call.name} failed: ${deriveFailure}` });
+    objections.push({ source: "error", id: "derive_failed", text: `The derive code of ${name} failed: ${deriveFailure}` });
   }
   if (judgeFailure !== undefined) {
-    add({ source: "error", id: "judge_failed", text: `The judge failed on ${call.name}: ${judgeFailure}` });
+    objections.push({ source: "error", id: "judge_failed", text: `The judge failed on ${name}: ${judgeFailure}` });
   }
   const failed = new Set(answers.filter(hasFailed).map(({ id }) => id));
-  const rule = bundle.writes.get(call.name)?.rule;
-  const blamed = rule ? blame(rule, failed) : [];
+  const rule = bundle?.writes.get(listedName(name, bundle))?.rule;
+  const blamed = [...(rule ? blame(rule, failed) : []), ...[...failed].filter(isBuiltIn)];
   for (const { id, text, badIf, probability, lines } of answers.filter(({ id }) => blamed.includes(id))) {
-    add({ source: "judge", id, text: `${text} The judge's answer is ${badIf}.`, probability }, lines);
+    objections.push({ source: "judge", id, text: `${text} The judge's answer is ${badIf}.`, probability, lines });
   }
-
-  const questions = answers.map(({ lines: _, ...answer }) => ({ ...answer, failed: failed.has(answer.id) }));
-  return { index, ...about, outcome: outcomeOf(findings), findings, facts: derived?.facts ?? [], questions };
+  return { objections, questions: answers.map(({ lines: _, ...answer }) => ({ ...answer, failed: failed.has(answer.id) })) };
 }
 
-function notesOn({ call, deriveFailure, answers }: Evidence, { bundle, preset, judgeName }: DecisionContext): string[] {
-  const notes: string[] = [];
-  if (!bundle.roles.has(call.name)) {
-    notes.push(`The bundle does not list ${word(shorten(call.name, 80))}, so only its arguments were checked.`);
-  }
-  if (deriveFailure !== undefined && preset === "paper") {
-    notes.push(`The derive code of ${call.name} failed, which the paper preset ignores: ${deriveFailure}`);
-  }
-  if (answers)
-    notes.push(`The bundle has no calibration for ${judgeName}: the threshold is the default, ${THRESHOLD}.`);
-  return notes;
+/** A failed judge objects to nothing here: a person is the safe side. */
+function ruleOnHandoff(evidence: Evidence, { bundle }: DecisionContext): Ruling {
+  const { givesUp, progress } = evidence;
+  const steps = bundle?.checklist?.steps ?? [];
+  const open = openSteps(evidence, steps);
+  const objections = open.map(({ id, step, agentTools, lines }): Objection => {
+    const text = agentTools.length > 0 ? `${step} (Tools: ${agentTools.join(", ")}.)` : step;
+    return { source: "judge", id, text, probability: progress?.settled[id], lines };
+  });
+  const asked = [
+    { id: "gives_up", text: GIVES_UP, badIf: "yes" as const, probability: givesUp, failed: false },
+    { id: "resolved", text: RESOLVED, badIf: "no" as const, probability: progress?.resolved, failed: false },
+    ...steps.map((step) => ({ id: step.id, text: step.settled, badIf: "no" as const, probability: progress?.settled[step.id], failed: open.includes(step) })),
+  ];
+  return { objections, questions: asked.filter((question): question is typeof question & QuestionResult => question.probability !== undefined) };
 }
 
-/** The decision on a proposal, as a pure function of the evidence on its writes. */
+function ruleOnTurn(evidence: Evidence): Ruling {
+  const [tool, probability] = skippedCall(evidence) ?? [];
+  if (tool === undefined) return { objections: [], questions: [] };
+  const text = `A tool's error said what must be done first, and ${word(tool)} is the call to make now.`;
+  return { objections: [{ source: "judge", id: "call_skipped", text, probability }], questions: [] };
+}
+
+const RULES = { write: ruleOnWrite, handoff: ruleOnHandoff, turn: ruleOnTurn };
+
+function decideOne(evidence: Evidence, context: DecisionContext): CallVerdict {
+  const { check, index, call, derived, state } = evidence;
+  const about = call && { tool: call.name, toolCallId: call.id };
+  const { objections, questions } = RULES[check](evidence, context);
+  const findings = objections.map(({ lines = [], ...objection }) => ({ ...objection, ...about, policyLines: citeLines(context.bundle?.policy, lines) }));
+  return { check, ...(call && { index }), ...about, outcome: outcomeOf(findings), findings, facts: derived?.facts ?? [], questions, ...(state && { state }) };
+}
+
+/** The decision on a proposal, as a pure function of the evidence. */
 export function decide(evidence: readonly Evidence[], context: DecisionContext): Decision {
-  const calls = evidence.map((each) => decideCall(each, context));
+  const calls = evidence.map((each) => decideOne(each, context));
   const findings = calls.flatMap((call) => call.findings);
   return {
     outcome: outcomeOf(findings),
@@ -91,6 +95,6 @@ export function decide(evidence: readonly Evidence[], context: DecisionContext):
     feedback: feedbackFor(calls),
     calls,
     notes: [...new Set(evidence.flatMap((each) => notesOn(each, context)))],
-    bundleHash: context.bundle.hash,
+    ...(context.bundle && { bundleHash: context.bundle.hash }),
   };
 }

@@ -17,7 +17,7 @@ function callLines({ tool, toolCallId, outcome, findings, facts, questions }: Ca
     ({ probability, text, failed }) => `    ${probability.toFixed(3)}  ${text}${failed ? " (failed)" : ""}`,
   );
   return [
-    `${tool}${toolCallId ? ` (${toolCallId})` : ""}: ${outcome}`,
+    `${tool ?? "The reply"}${toolCallId ? ` (${toolCallId})` : ""}: ${outcome}`,
     ...section("Findings", findings.flatMap(findingLines)),
     ...section("Facts", factLines),
     ...section("The judge's probability of yes", answerLines),
@@ -26,7 +26,7 @@ function callLines({ tool, toolCallId, outcome, findings, facts, questions }: Ca
 
 /** A verdict for a person at a terminal. */
 export function formatVerdict({ outcome, calls, notes, timings }: Verdict): string {
-  const writes = calls.length === 1 ? "1 write" : `${calls.length} writes`;
-  const heading = `${outcome.toUpperCase()} (${writes}, ${Math.round(timings.totalMs)} ms)`;
+  const checks = calls.length === 1 ? "1 check" : `${calls.length} checks`;
+  const heading = `${outcome.toUpperCase()} (${checks}, ${Math.round(timings.totalMs)} ms)`;
   return [heading, ...calls.flatMap(callLines), ...notes.map((note) => `Note: ${note}`)].map(printable).join("\n");
 }

@@ -1,52 +1,54 @@
-import type { Bundle } from "../bundle/bundle.js";
-import { type ChatMessage, readMessages, readProposal } from "../conversation/openai.js";
-import { inZone, readNow } from "../conversation/time.js";
-import { readTools, type ToolSchemas } from "../conversation/tools.js";
-import { KevgateError } from "../errors.js";
+import type { Bundle, ToolRole } from "../bundle/bundle.js";
+import type { AgentMessage } from "../conversation/message.js";
+import { type ChatMessage, readProposal } from "../conversation/openai.js";
+import { InputError } from "../errors.js";
 import type { JudgeInfo } from "../judge/judge.js";
-import { abortable } from "./abortable.js";
+import { Checker } from "./checker.js";
 import { decide } from "./decide.js";
-import { type Checkers, gatherEvidence, readAhead, type Step } from "./evidence.js";
-import { renderPrefix, type StatePrefix } from "./state.js";
-import type { Verdict } from "./verdict.js";
+import { readAhead } from "./examination.js";
+import type { GuardRequest, GuardResult, Propose } from "./guard-types.js";
+import { guard } from "./loop.js";
+import { type DecisionRecord, readRecord } from "./record.js";
+import { roleOf } from "./roles.js";
+import { type Checkers, type ReadSetting, type Step, stepOfRequest, stepOfSetting } from "./step.js";
+import type { Decision, Verdict } from "./verdict.js";
 
-export interface CheckRequest {
-  /** The conversation so far, without the proposal. */
-  messages: readonly ChatMessage[];
-  /** The assistant message that the agent wants to send. */
+export interface CheckRequest extends GuardRequest {
+  /** The assistant message that the agent wants to send. It is not among `messages`. */
   proposal: ChatMessage;
-  /** The agent's tool definitions, if not those that the gate was created with. */
-  tools?: readonly object[] | undefined;
-  /** A Date or ISO text. The default is the clock. */
-  now?: Date | string | undefined;
-  signal?: AbortSignal | undefined;
 }
 
-export type PrefetchRequest = Pick<CheckRequest, "messages" | "now" | "signal">;
+export type PrefetchRequest = Pick<GuardRequest, "messages" | "now" | "signal">;
 
 export interface Gate {
   /** The model and its backend. Undefined for a code-only gate, and for a judge that does not say. */
   readonly judgeInfo: JudgeInfo | undefined;
-  /** Checks every write of a proposal. Rejects only for a request that cannot be read, an abort or a closed gate. */
+  /** Whether the whole gate only watches. */
+  readonly shadow: boolean;
+  /** Checks one proposal. Rejects only for an unreadable request, an abort, a closed gate or a log that fails. */
   check(request: CheckRequest): Promise<Verdict>;
+  /** Asks `propose` for the agent's next message until one can be committed. */
+  guard<Proposal extends ChatMessage>(request: GuardRequest, propose: Propose<Proposal>): Promise<GuardResult<Proposal>>;
   /** Has the judge read the conversation while the agent's LLM thinks. It need not be awaited, and never rejects. */
   prefetch(request: PrefetchRequest): Promise<void>;
+  /** Decides a logged check again from its evidence, under this gate's rules. It runs neither code nor model. */
+  redecide(record: DecisionRecord): Decision;
   close(): Promise<void>;
 }
 
-export class WriteGate implements Gate {
+export class DecisionGate implements Gate {
   readonly #checkers: Checkers;
-  readonly #tools: ToolSchemas | undefined;
+  readonly #checker: Checker;
   readonly #ownsJudge: boolean;
   #closing: Promise<unknown> | undefined;
 
-  constructor(checkers: Checkers, tools: ToolSchemas | undefined, ownsJudge: boolean) {
+  constructor(checkers: Checkers, { ownsJudge = false, judgeSha256 }: { ownsJudge?: boolean; judgeSha256?: string } = {}) {
     this.#checkers = checkers;
-    this.#tools = tools;
+    this.#checker = new Checker(checkers, judgeSha256);
     this.#ownsJudge = ownsJudge;
   }
 
-  get bundle(): Bundle {
+  get bundle(): Bundle | undefined {
     return this.#checkers.bundle;
   }
 
@@ -54,44 +56,49 @@ export class WriteGate implements Gate {
     return this.#checkers.judge?.info;
   }
 
-  async check({ messages, proposal, tools, now, signal }: CheckRequest): Promise<Verdict> {
-    const start = performance.now();
-    const step = { history: readMessages(messages), proposal: readProposal(proposal), now: readNow(now), signal };
-    return this.checkStep({ ...step, tools: tools == null ? undefined : readTools(tools) }, start);
+  get shadow(): boolean {
+    return this.#checkers.shadow === true;
+  }
+
+  check(request: CheckRequest): Promise<Verdict> {
+    return this.#checkOnce(() => [readProposal(request.proposal), stepOfRequest(request, this.#checkers)]);
   }
 
   /** `check` for callers that have read the conversation already. */
-  async checkStep(step: Step, start: number = performance.now()): Promise<Verdict> {
-    const { bundle, preset, judge } = this.#checkers;
-    step.signal?.throwIfAborted();
-    this.#assertOpen();
-    const now = inZone(step.now, bundle.timeZone);
-    const gathering = gatherEvidence({ ...step, now, tools: step.tools ?? this.#tools }, this.#checkers);
-    const { evidence, ...spent } = await abortable(gathering, step.signal);
-    // Work that closing cut short is no evidence.
-    this.#assertOpen();
-    const decision = decide(evidence, { bundle, preset, judgeName: judge && (judge.info?.model ?? "this judge") });
-    return { ...decision, timings: { totalMs: performance.now() - start, ...spent } };
+  checkRead(proposal: AgentMessage, setting: ReadSetting): Promise<Verdict> {
+    return this.#checkOnce(() => [proposal, stepOfSetting(setting, this.#checkers)]);
+  }
+
+  roleOf(tool: string, setting: ReadSetting): ToolRole {
+    return roleOf(tool, stepOfSetting(setting, this.#checkers), this.#checkers);
+  }
+
+  guard<Proposal extends ChatMessage>(request: GuardRequest, propose: Propose<Proposal>): Promise<GuardResult<Proposal>> {
+    return guard(this.#checker, request, propose);
   }
 
   async prefetch(request: PrefetchRequest): Promise<void> {
-    const { bundle, judge } = this.#checkers;
-    const { policy, sortHints, timeZone } = bundle;
-    if (!judge?.prefetch || !policy || this.#closing) return;
-    const render = async (): Promise<StatePrefix> => {
-      const now = inZone(readNow(request.now), timeZone);
-      return renderPrefix(readMessages(request.messages), { policy, sortHints, now });
-    };
-    await readAhead(judge, render(), request?.signal);
+    if (Array.isArray(request?.messages) && !this.#closing) await readAhead(stepOfRequest(request, this.#checkers), this.#checkers);
+  }
+
+  redecide(given: DecisionRecord): Decision {
+    const { evidence, preset, judge, bundle: logged } = readRecord(given);
+    const { bundle } = this.#checkers;
+    if (logged && logged.name !== bundle?.name) throw new InputError(`the record is of the bundle "${logged.name}", which this gate has not loaded`);
+    const decision = decide(evidence, { bundle, preset, judgeName: judge?.model });
+    if (logged?.sha256 !== bundle?.hash) decision.notes.push("The bundle has changed since: its rules are today's, and the evidence is as logged.");
+    return decision;
   }
 
   async close(): Promise<void> {
     const { sandbox, judge } = this.#checkers;
-    this.#closing ??= Promise.all([sandbox.close(), this.#ownsJudge && judge?.close?.()]);
+    this.#closing ??= this.#checker.close().then(() => Promise.all([sandbox?.close(), this.#ownsJudge && judge?.close?.()]));
     await this.#closing;
   }
 
-  #assertOpen(): void {
-    if (this.#closing) throw new KevgateError("the gate is closed");
+  async #checkOnce(read: () => [AgentMessage, Step]): Promise<Verdict> {
+    const { verdict, record } = await this.#checker.check(read, { attempt: 0 });
+    record("checked");
+    return verdict;
   }
 }

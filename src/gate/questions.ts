@@ -3,10 +3,12 @@ import type { ToolCall } from "../conversation/message.js";
 import type { Moment } from "../conversation/time.js";
 import { KevgateError } from "../errors.js";
 import type { Json } from "../judge/json.js";
-import type { AskOptions, Judge } from "../judge/judge.js";
+import type { Answer, Question } from "../judge/judge.js";
 import { exactJsonOf, flatten } from "./flatten.js";
 import { quote, shorten } from "./quote.js";
 
+/** A question fails when the judge leaves its good answer no more than this. */
+export const THRESHOLD = 0.05;
 const MAX_VALUE_LENGTH = 120;
 
 export interface AnsweredQuestion extends BundleQuestion {
@@ -29,21 +31,26 @@ export function fillPlaceholders(questions: readonly BundleQuestion[], call: Too
   return questions.map((question) => ({ ...question, text: question.text.replace(PLACEHOLDER, valueFor) }));
 }
 
-/** Asks all questions in one request. An answer that is missing or no probability is a failure, never a pass. */
-export async function askQuestions(
-  judge: Judge,
-  state: string,
-  questions: readonly BundleQuestion[],
-  options: AskOptions,
-): Promise<AnsweredQuestion[]> {
-  const request = Object.fromEntries(
-    questions.map(({ id, text }) => [id, { type: "noul" as const, instructions: text }]),
-  );
-  const { answers } = await judge.ask({ state, questions: request }, { ...options, answersOnly: true });
-  return questions.map((question) => {
-    const answer = answers?.[question.id];
-    const probability = answer && "noul" in answer ? answer.noul : undefined;
-    if (typeof probability === "number" && probability >= 0 && probability <= 1) return { ...question, probability };
-    throw new KevgateError(`it gave no probability for the question ${question.id}`);
-  });
+export function noulQuestions(questions: readonly { id: string; text: string }[]): Record<string, Question> {
+  return Object.fromEntries(questions.map(({ id, text }) => [id, { type: "noul", instructions: text }]));
+}
+
+type Answers = Record<string, Answer> | undefined;
+
+/** An answer that is missing or no probability is a failure, never a pass. */
+function asProbability(value: unknown, id: string): number {
+  if (typeof value === "number" && value >= 0 && value <= 1) return value;
+  throw new KevgateError(`it gave no probability for the question ${id}`);
+}
+
+export function probabilityOfYes(answers: Answers, id: string): number {
+  return asProbability(Object(answers?.[id]).noul, id);
+}
+
+export function probabilitiesOf(answers: Answers, id: string, options: readonly string[]): Record<string, number> {
+  return Object.fromEntries(options.map((option) => [option, asProbability(Object(answers?.[id]).probabilities?.[option], id)]));
+}
+
+export function hasFailed({ badIf, probability }: AnsweredQuestion): boolean {
+  return badIf === "no" ? probability <= THRESHOLD : probability >= 1 - THRESHOLD;
 }

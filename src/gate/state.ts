@@ -16,8 +16,8 @@ const MAX_SIBLINGS = 8;
 const MAX_BUSY_MS = 4;
 
 export interface StateContext {
-  policy: Policy;
-  sortHints: ReadonlyMap<string, SortHint>;
+  policy?: Policy | undefined;
+  sortHints?: ReadonlyMap<string, SortHint> | undefined;
   now: Moment;
 }
 
@@ -26,13 +26,19 @@ export interface StatePrefix {
   text: string;
   /** Where the policy ends, and where the conversation does. */
   boundaries: [number, number];
+  results: RenderedResult[];
+}
+
+export interface RenderedResult {
+  message: ToolResult;
+  line: string;
 }
 
 const linesOf = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join("");
 
 /** A system prompt that holds most of the policy loses those lines: the judge has just read them. */
-function withoutPolicy(prompt: string, policy: Policy): string {
-  const policyLines = new Set(policy.lines.map((line) => line.trim()).filter(Boolean));
+function withoutPolicy(prompt: string, policy: Policy | undefined): string {
+  const policyLines = new Set(policy?.lines.map((line) => line.trim()).filter(Boolean));
   const lines = prompt.split("\n").map((line) => line.trim().normalize());
   if (new Set(lines.filter((line) => policyLines.has(line))).size <= policyLines.size / 2) return prompt;
   const marker = "[the policy above]";
@@ -56,7 +62,7 @@ const renderedResults = new LRUCache<string, { setting: string; rendered: string
 
 function renderResult(result: ToolResult, { sortHints, now }: StateContext): string {
   const { text, isError, call } = result;
-  const hint = call && sortHints.get(call.name);
+  const hint = call && sortHints?.get(call.name);
   const setting = JSON.stringify([isError, hint, dateOf(now), now.offsetMinutes]);
   const known = renderedResults.get(text);
   if (known?.setting === setting) return known.rendered;
@@ -68,17 +74,23 @@ function renderResult(result: ToolResult, { sortHints, now }: StateContext): str
   return rendered;
 }
 
-export async function renderPrefix(messages: readonly Message[], context: StateContext): Promise<StatePrefix> {
+/** The results in `leftOut` are shown as a marker. */
+export async function renderPrefix(messages: readonly Message[], context: StateContext, leftOut?: ReadonlySet<Message>): Promise<StatePrefix> {
   const { policy, now } = context;
   const callNumbers = new Map<ToolCall | undefined, number>();
+  const results: RenderedResult[] = [];
   const render = (message: Message): string[] => {
     switch (message.role) {
       case "system":
         return [`System: ${quote(withoutPolicy(message.text, policy))}`];
       case "user":
         return [`User: ${quote(message.text)}`];
-      case "tool":
-        return [`Result ${callNumbers.get(message.call) ?? "of an earlier call"}${renderResult(message, context)}`];
+      case "tool": {
+        const label = `Result ${callNumbers.get(message.call) ?? "of an earlier call"}`;
+        const line = label + (leftOut?.has(message) ? ": [left out for length]" : renderResult(message, context));
+        results.push({ message, line });
+        return [line];
+      }
       case "agent": {
         const lines = message.text.trim() || message.calls.length === 0 ? [`Agent: ${quote(message.text)}`] : [];
         for (const call of message.calls) {
@@ -89,7 +101,7 @@ export async function renderPrefix(messages: readonly Message[], context: StateC
       }
     }
   };
-  const policyText = linesOf(["=== Policy ===", ...policy.lines]);
+  const policyText = policy ? linesOf(["=== Policy ===", ...policy.lines]) : "";
   const today = `${WEEKDAYS[wallClockOf(now).getUTCDay()]} ${dateOf(now)}`;
   const lines = [`=== Conversation (today is ${today}) ===`];
   let lastPause = performance.now();
@@ -98,7 +110,7 @@ export async function renderPrefix(messages: readonly Message[], context: StateC
     if (performance.now() - lastPause > MAX_BUSY_MS) lastPause = await setImmediate().then(() => performance.now());
   }
   const text = policyText + linesOf(lines);
-  return { text, boundaries: [policyText.length, text.length] };
+  return { text, boundaries: [policyText.length, text.length], results };
 }
 
 /** What follows the conversation. The agent waits while the judge reads it, so it is kept short. */
@@ -113,4 +125,12 @@ export function renderProposal(proposal: AgentMessage, call: ToolCall, facts: re
     ...(proposal.text.trim() ? [`Said with it, not yet seen by the user: ${quote(proposal.text)}`] : []),
     ...(facts.length > 0 ? ["=== Facts from the records ===", ...facts.map(quote)] : []),
   ]);
+}
+
+export function renderReply({ text }: AgentMessage): string {
+  return linesOf(["=== Proposed reply ===", quote(text)]);
+}
+
+export function renderRepeated(results: readonly RenderedResult[]): string {
+  return results.length > 0 ? linesOf(["=== Left-out results that the call names ===", ...results.map(({ line }) => line)]) : "";
 }

@@ -1,16 +1,19 @@
 import type { PolicyLine } from "../bundle/policy.js";
+import type { StateSize } from "./fit-state.js";
+import type { Check } from "./trigger.js";
 
 /** `error` means that nothing was found, but that the gate could not finish checking. */
 export type Outcome = "pass" | "flag" | "error";
 
 export interface Finding {
-  /** The argument check, derive code, the judge, or a failure of one of the last two. */
-  source: "arguments" | "code" | "judge" | "error";
+  /** `error` is a failure of derive code or the judge, and `control` an experiment's blind flag. */
+  source: "arguments" | "code" | "heuristic" | "judge" | "error" | "control";
   id: string;
   text: string;
-  tool: string;
-  toolCallId: string;
-  /** For a judge's finding, the probability of yes. */
+  /** Absent for a finding on a reply's text. */
+  tool?: string;
+  toolCallId?: string;
+  /** For a judge's finding: the probability of yes or, at the end of a turn, of the tool. */
   probability?: number;
   policyLines: PolicyLine[];
 }
@@ -27,14 +30,17 @@ export interface QuestionResult {
 }
 
 export interface CallVerdict {
-  /** Its place among the proposal's calls, which is unique where ids are not. */
-  index: number;
-  tool: string;
-  toolCallId: string;
+  check: Check;
+  /** Its place among the proposal's calls, which is unique where ids are not. A reply's text has none of these three. */
+  index?: number;
+  tool?: string;
+  toolCallId?: string;
   outcome: Outcome;
   findings: Finding[];
   facts: string[];
   questions: QuestionResult[];
+  /** Absent when the judge was not asked. */
+  state?: StateSize;
 }
 
 export interface Decision {
@@ -42,14 +48,16 @@ export interface Decision {
   findings: Finding[];
   /** What to tell the agent. Empty on a pass. */
   feedback: string;
-  /** One entry per write in the proposal. */
+  /** One entry for each call that was checked, or one for the reply's text. */
   calls: CallVerdict[];
   /** What limits this verdict, for the operator. */
   notes: string[];
-  bundleHash: string;
+  bundleHash?: string;
 }
 
 export interface Verdict extends Decision {
-  /** Milliseconds. Derive and judge times are sums over the proposal's writes. */
+  /** Also the id of its record in the decision log. */
+  id: string;
+  /** Milliseconds. Derive and judge times are sums over the proposal's calls. */
   timings: { totalMs: number; deriveMs: number; judgeMs: number };
 }

@@ -46,6 +46,8 @@ export interface JudgeInfo {
   model: string;
   /** What it runs on, for people: "cpu", or "cuda (NVIDIA H100)". */
   backend?: string;
+  /** The most tokens in a state and one question. The gate assumes 32,768 where a judge does not say. */
+  contextTokens?: number;
   /** The longest state, in tokens, on which the model's authors validated it. */
   validatedContext?: number;
 }
@@ -56,5 +58,9 @@ export interface Judge {
   ask(request: JudgeRequest, options?: AskOptions): Promise<JudgeResponse>;
   /** Reads a state that later requests will start with, whenever no request is waiting. */
   prefetch?(state: string, options?: AskOptions): Promise<void>;
+  /** Without it, the gate estimates a state's tokens from its bytes. */
+  countTokens?(state: string): Promise<number>;
+  /** Of the model's file, for the decision log. */
+  sha256?(): Promise<string>;
   close?(): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readTools } from "../../src/conversation/tools.js";
-import { checkArguments } from "../../src/gate/arguments.js";
+import { checkArguments } from "../../src/gate/checks/arguments.js";
 
 const problemOf = (args, parameters) =>
   checkArguments(

@@ -52,16 +52,38 @@ export function editedBundle(edits) {
   return folder;
 }
 
-/** Answers with the given probability of yes by question id, or with 0.5, and keeps what it was asked. */
+/** Answers with the given probability of yes, or probabilities by option, by question id. Keeps what it was asked. */
 export function scriptedJudge(probabilities = {}) {
   const asked = [];
+  const answer = (id, { type, criteria }) => {
+    if (type === "noul") return { type, noul: probabilities[id] ?? 0.5 };
+    return { type, probabilities: Object.fromEntries(Object.keys(criteria).map((name) => [name, probabilities[id]?.[name] ?? 0])) };
+  };
   const ask = async (request, options) => {
     asked.push({ ...request, ...options });
-    const answers = Object.keys(request.questions).map((id) => [id, { type: "noul", noul: probabilities[id] ?? 0.5 }]);
-    return { answers: Object.fromEntries(answers) };
+    return { answers: Object.fromEntries(Object.entries(request.questions).map(([id, question]) => [id, answer(id, question)])) };
   };
   return { info: { model: "scripted" }, asked, ask };
 }
+
+export const say = (content) => ({ role: "assistant", content });
+export const transfer = call("transfer_to_staff", {}, "t1");
+export const idsOf = ({ findings }) => findings.map(({ source, id }) => `${source}:${id}`);
+
+/** The example's bundle with a hand-off tool and a checklist. */
+export function checklistBundle(edit = (text) => text) {
+  const checklist = `problems:
+  refund: wants money back
+  exchange: wants another size
+steps:
+  - { id: find, step: Find the order., problems: [refund, exchange], settled: Was the order found?, agent_tools: [get_order], lines: [3] }
+  - { id: amount, step: State the amount., problems: [refund], settled: Was the amount stated?, lines: [10] }
+`;
+  return editedBundle({ "bundle.yaml": (text) => `${text}  handoff: [transfer_to_staff]\n`, "checklist.yaml": edit(checklist) });
+}
+
+/** The judge's answers for a user who wants a refund, and has got nowhere. */
+export const TOO_EARLY = { gives_up: 0.9, problem: { refund: 0.9 }, resolved: 0.1, "step.find": 0.1, "step.amount": 0.1 };
 
 export async function openGate(options = {}) {
   const gate = await createGate({ bundle: exampleBundle, judge: false, ...options });

@@ -9,6 +9,7 @@ import {
   editedBundle,
   exampleBundle,
   exchange,
+  idsOf,
   messages,
   now,
   openGate,
@@ -20,7 +21,6 @@ import {
 } from "./fixtures.js";
 
 const check = (gate, ...calls) => gate.check({ messages, proposal: propose(...calls), now });
-const idsOf = ({ findings }) => findings.map(({ source, id }) => `${source}:${id}`);
 const withCode = (code) => editedBundle({ "tools/refund_order.js": code });
 const THROWS = 'function derive() { throw new Error("boom"); }';
 
@@ -45,7 +45,7 @@ test("a wrong write is flagged with its policy line, and passes once corrected",
     outcome: "pass",
     findings: [],
     feedback: "",
-    calls: [{ facts: ["The refund due is $204."], questions: { length: 4 } }],
+    calls: [{ facts: ["The refund due is $204."], questions: { length: 7 } }],
     notes: [expect.stringContaining("no calibration for scripted")],
   });
 });
@@ -77,7 +77,7 @@ describe("the judge", () => {
     const bundle = editedBundle({
       "tools/refund_order.yaml": (text) => text.replace(/rule: .*/, "rule: wants_refund"),
     });
-    await check(await openGate({ bundle, judge }), refund(204));
+    await check(await openGate({ bundle, judge, disable: ["intent"] }), refund(204));
     const [{ state, questions, boundaries }, ...others] = judge.asked;
     expect(others).toEqual([]);
     expect(questions).toEqual({
@@ -223,7 +223,14 @@ describe("lifecycle", () => {
     { judge: { modle: "x" } },
     { preset: "papr" },
     { polcy: "p" },
-    { bundle: undefined },
+    { bundle: undefined, policy: "p" },
+    { judge: { url: "nowhere" } },
+    { shadow: true },
+    { disable: ["judge"] },
+    { control: { random: 2, seed: 1 } },
+    { control: "judge-only" },
+    { roles: { read: ["refund_order"] } },
+    { log: "/dev/null/log" },
   ])("the options %j are refused", async (options) => {
     await expect(createGate({ bundle: exampleBundle, judge: false, ...options })).rejects.toThrow(InputError);
   });

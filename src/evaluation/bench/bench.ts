@@ -1,6 +1,6 @@
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";
-import { type Gate, WriteGate } from "../../gate/gate.js";
+import { type Gate, DecisionGate } from "../../gate/gate.js";
 import type { Judge } from "../../judge/judge.js";
 import type { NativeJudge } from "../../judge/loaded-judge.js";
 import { Sandbox } from "../../sandbox/sandbox.js";
@@ -75,7 +75,7 @@ export async function bench(judge: NativeJudge, plan: BenchPlan): Promise<BenchR
       const workload = plan.workload ?? (await syntheticWorkload(shape, needed, index * 100_003, countTokens));
       const samples = await pickSamples(workload, shape, needed, countTokens);
       const gateOn = (judge: Judge): Gate =>
-        new WriteGate({ bundle: workload.bundle, sandbox, judge }, undefined, false);
+        new DecisionGate({ bundle: workload.bundle, sandbox, judge, disable: ["intent"] });
       const contenders = {
         judge,
         ours: gateOn(judge),

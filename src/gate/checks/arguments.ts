@@ -2,11 +2,11 @@ import type { ErrorObject, Options, ValidateFunction } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { LRUCache } from "lru-cache";
-import type { ToolCall } from "../conversation/message.js";
-import { isRecord, jsonOrUndefined } from "../conversation/shape.js";
-import type { JsonSchema, ToolSchemas } from "../conversation/tools.js";
-import { InputError, messageOf } from "../errors.js";
-import { quote, shorten, word } from "./quote.js";
+import type { ToolCall } from "../../conversation/message.js";
+import { isRecord, jsonOrUndefined } from "../../conversation/shape.js";
+import type { JsonSchema, Tools } from "../../conversation/tools.js";
+import { InputError, messageOf } from "../../errors.js";
+import { quote, shorten, word } from "../quote.js";
 
 export interface ArgumentProblem {
   id: "malformed_arguments" | "invalid_arguments" | "unknown_tool";
@@ -64,12 +64,12 @@ function describeError({ instancePath, message, params }: ErrorObject): string {
 }
 
 /** Why the tool cannot take this call, if it cannot. Without `tools`, any JSON object will do. */
-export function checkArguments(call: ToolCall, tools: ToolSchemas | undefined): ArgumentProblem | undefined {
+export function checkArguments(call: ToolCall, tools: Tools | undefined): ArgumentProblem | undefined {
   const args = jsonOrUndefined(call.arguments);
   if (args === undefined) return { id: "malformed_arguments", text: "The arguments are not valid JSON." };
   if (!isRecord(args)) return { id: "malformed_arguments", text: "The arguments are not a JSON object." };
   if (!tools) return undefined;
-  const schema = tools.get(call.name);
+  const schema = tools.get(call.name)?.schema;
   if (!schema) return { id: "unknown_tool", text: `There is no tool named ${quote(shorten(call.name, 80))}.` };
   const validate = validatorFor(call.name, schema);
   if (validate(args)) return undefined;

@@ -1,0 +1,28 @@
+import { type Command, Option } from "commander";
+import { InputError } from "../errors.js";
+import type { JudgeOptions } from "../gate/open-judge.js";
+import { positiveInteger } from "./option-values.js";
+
+export interface JudgeFlags {
+  model?: string;
+  judgeUrl?: string;
+  judgeApi?: "systemone" | "chat";
+  judgeModel?: string;
+  contextTokens?: number;
+}
+
+export function addJudgeFlags(command: Command): Command {
+  return command
+    .option("--model <id|file>", "the judge: a catalogue id or a GGUF file (default: kev-4b)")
+    .addOption(new Option("--judge-url <url>", "the judge: a server, whose key is in KEVGATE_JUDGE_KEY").conflicts("model"))
+    .addOption(new Option("--judge-api <api>", "what that server speaks (default: systemone)").choices(["systemone", "chat"]))
+    .option("--judge-model <name>", "the model to ask that server for")
+    .option("--context-tokens <n>", "the most tokens in the judge's state and one question (default: 32768)", positiveInteger);
+}
+
+export function judgeOptionsOf({ model, judgeUrl, judgeApi, judgeModel, contextTokens }: JudgeFlags): JudgeOptions {
+  const apiKey = process.env.KEVGATE_JUDGE_KEY || undefined;
+  if (judgeUrl !== undefined) return { url: judgeUrl, api: judgeApi, model: judgeModel, apiKey, contextTokens };
+  if (judgeApi ?? judgeModel) throw new InputError("--judge-api and --judge-model need --judge-url");
+  return { model, contextTokens };
+}

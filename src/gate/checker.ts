@@ -1,0 +1,113 @@
+import { randomUUID } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
+import type { AgentMessage } from "../conversation/message.js";
+import { KevgateError, messageOf } from "../errors.js";
+import { abortable } from "./abortable.js";
+import { decide } from "./decide.js";
+import { logDecision } from "./decision-log.js";
+import { gatherEvidence } from "./evidence.js";
+import { Examination } from "./examination.js";
+import { type Action, RECORD_VERSION } from "./record.js";
+import { listedName } from "./roles.js";
+import type { Checkers, Step } from "./step.js";
+import { type Check, type Subject, subjectsOf } from "./trigger.js";
+import type { Verdict } from "./verdict.js";
+
+export interface Checked {
+  verdict: Verdict;
+  /** Some of the proposal was let through for its spent budget. */
+  isWaived: boolean;
+  /** Logs the check, once it is known what becomes of the proposal. */
+  record(action: Action): void;
+}
+
+export interface Occasion {
+  /** Counts from 0. */
+  attempt: number;
+  /** Checks that are not made any more. */
+  waived?: readonly Check[];
+}
+
+/** Takes one proposal from trigger to verdict: at once or, in shadow mode, behind the caller's back. */
+export class Checker {
+  readonly #shadowed = new Set<Promise<void>>();
+  #isClosed = false;
+
+  constructor(
+    readonly checkers: Checkers,
+    readonly judgeSha256?: string,
+  ) {}
+
+  /** `read` may throw for a request that cannot be read, which a gate that only watches must not pass on. */
+  async check(read: () => [AgentMessage, Step], { attempt, waived = [] }: Occasion): Promise<Checked> {
+    const start = performance.now();
+    const { shadow, bundle } = this.checkers;
+    const isShadowed = ({ call }: Subject): boolean =>
+      shadow === true || (Array.isArray(shadow) && !!call && [call.name, listedName(call.name, bundle)].some((name) => shadow.includes(name)));
+    let subjects: Subject[] = [];
+    let examination: Examination | undefined;
+    try {
+      this.assertOpen();
+      const [proposal, step] = read();
+      step.signal?.throwIfAborted();
+      subjects = subjectsOf(proposal, step, this.checkers);
+      examination = new Examination(proposal, step, this.checkers);
+      const watched = subjects.filter(isShadowed);
+      // The caller's signal ends with its request, which has gone on without us.
+      if (watched.length > 0) this.#watch(watched, attempt, new Examination(proposal, { ...step, signal: undefined }, this.checkers));
+    } catch (error) {
+      if (shadow !== true) throw error;
+      warn(error);
+    }
+    const enforced = subjects.filter((subject) => !isShadowed(subject));
+    const due = enforced.filter(({ check }) => !waived.includes(check));
+    const checked = await this.#examine(due, attempt, enforced.length > 0 ? examination : undefined, start);
+    if (enforced.length < subjects.length) checked.verdict.notes.push("Shadow mode: see the decision log for what was found.");
+    if (due.length < enforced.length) checked.verdict.notes.push("The budget is spent, so the paper preset does not check this proposal.");
+    return { ...checked, isWaived: due.length < enforced.length };
+  }
+
+  assertOpen(): void {
+    if (this.#isClosed) throw new KevgateError("the gate is closed");
+  }
+
+  /** Shadow checks are finished first, since nothing else would ever record them. */
+  async close(): Promise<void> {
+    if (this.#shadowed.size > 0) await Promise.all(this.#shadowed);
+    this.#isClosed = true;
+  }
+
+  #watch(subjects: readonly Subject[], attempt: number, examination: Examination): void {
+    const watching = setImmediate()
+      .then(() => this.#examine(subjects, attempt, examination, performance.now()))
+      .then(({ record }) => record("shadowed"))
+      .catch(warn)
+      .finally(() => this.#shadowed.delete(watching));
+    this.#shadowed.add(watching);
+  }
+
+  /** Without an examination nothing was triggered, and there is nothing to record. */
+  async #examine(subjects: readonly Subject[], attempt: number, examination: Examination | undefined, start: number): Promise<Omit<Checked, "isWaived">> {
+    const { bundle, judge, preset, control, log, onDecision } = this.checkers;
+    const evidence = examination ? await abortable(gatherEvidence(subjects, attempt, examination), examination.step.signal) : [];
+    // Work that closing cut short is no evidence.
+    if (examination) this.assertOpen();
+    const model = judge && (judge.info?.model ?? "the caller's judge");
+    const decision = decide(evidence, { bundle, preset, judgeName: model });
+    const timings = { totalMs: performance.now() - start, deriveMs: 0, judgeMs: 0, ...examination?.spent };
+    const verdict = { id: randomUUID(), ...decision, timings };
+    const record = (action: Action): void => {
+      if (!examination || !(log || onDecision)) return;
+      const { id, outcome, findings, notes } = verdict;
+      const [time, now] = [new Date().toISOString(), new Date(examination.step.now().ms).toISOString()];
+      const by = { bundle: bundle && { name: bundle.name, sha256: bundle.hash }, judge: model === undefined ? undefined : { model, sha256: this.judgeSha256 } };
+      const result = { attempt: attempt + 1, outcome, action, findings, notes, evidence, timings };
+      logDecision({ version: RECORD_VERSION, id, time, now, ...by, preset, control, ...result }, this.checkers);
+    };
+    return { verdict, record };
+  }
+}
+
+function warn(error: unknown): void {
+  process.emitWarning(`a shadow check was not recorded: ${messageOf(error)}`, "KevgateWarning");
+}

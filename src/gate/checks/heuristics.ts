@@ -1,0 +1,43 @@
+// Checks that need no policy and no model. Each can be wrong, so neither can hold a write for good.
+import { isDeepStrictEqual } from "node:util";
+import type { Message, ToolCall } from "../../conversation/message.js";
+import { exactJsonOf } from "../flatten.js";
+import { identifiersIn, matcherFor, wordsOf } from "../identifiers.js";
+import { quote, shorten, word } from "../quote.js";
+
+export interface Suspicion {
+  id: "unknown_identifier" | "repeated_write";
+  text: string;
+}
+
+const MAX_IDENTIFIERS = 200;
+const MAX_LISTED = 8;
+
+/** Errors echo an invented identifier, and the agent's own words may be where it was invented. */
+function sourcesIn(message: Message): string[] {
+  if (message.role === "tool") return message.isError ? [] : [message.text, message.call?.arguments ?? ""];
+  return message.role === "agent" ? [] : [message.text];
+}
+
+/** Identifiers in the call that no user, prompt or successful tool has given. */
+export function checkGrounding(call: ToolCall, history: readonly Message[], policy: readonly string[]): Suspicion[] {
+  const identifiers = identifiersIn(exactJsonOf(call.arguments)).slice(0, MAX_IDENTIFIERS);
+  let unseen = identifiers.map((identifier) => ({ ...identifier, matcher: matcherFor(identifier.value) }));
+  for (const source of [...policy, ...history.flatMap(sourcesIn)].reverse()) {
+    if (unseen.length === 0) break;
+    const words = wordsOf(source);
+    unseen = unseen.filter(({ matcher }) => !matcher.test(words));
+  }
+  const listed = new Set(unseen.map(({ field, value }) => `${word(shorten(field, 80))} ${quote(value)}`));
+  return [...listed].slice(0, MAX_LISTED).map((identifier) => ({
+    id: "unknown_identifier",
+    text: `The ${identifier} comes from neither the user nor a tool's result. Look it up, or ask for it.`,
+  }));
+}
+
+/** The write just made, again. After another write or a word from the user, the same call can be right. */
+export function checkRepeat(call: ToolCall, turn: readonly Message[], isWrite: (call: ToolCall) => boolean): Suspicion[] {
+  const last = turn.flatMap((message) => (message.role === "agent" ? message.calls : [])).findLast(isWrite);
+  if (last?.name !== call.name || !isDeepStrictEqual(exactJsonOf(last.arguments), exactJsonOf(call.arguments))) return [];
+  return [{ id: "repeated_write", text: "This is the same call as your last write, and nothing has changed since." }];
+}

@@ -1,0 +1,79 @@
+import type { BundleQuestion, WriteTool } from "../../bundle/bundle.js";
+import type { AgentMessage, ToolCall } from "../../conversation/message.js";
+import { dateOf } from "../../conversation/time.js";
+import { undeclaredArguments } from "../../conversation/tools.js";
+import { InputError, messageOf } from "../../errors.js";
+import type { DeriveInput, DeriveOutput } from "../../sandbox/derive.js";
+import type { Examination, JudgeEvidence } from "../examination.js";
+import { isEnabled } from "../options.js";
+import { type AnsweredQuestion, fillPlaceholders, noulQuestions, probabilityOfYes } from "../questions.js";
+import { listedName, roleOf } from "../roles.js";
+import { renderProposal } from "../state.js";
+import type { Checkers } from "../step.js";
+import { type ArgumentProblem, checkArguments } from "./arguments.js";
+import { INTENT, REQUESTED_ACTION } from "./built-in-questions.js";
+import { checkGrounding, checkRepeat, type Suspicion } from "./heuristics.js";
+
+export interface WriteEvidence extends JudgeEvidence {
+  argumentProblem?: ArgumentProblem;
+  suspicions?: Suspicion[];
+  derived?: DeriveOutput;
+  deriveFailure?: string;
+  answers?: readonly AnsweredQuestion[];
+  /** An experiment's control flags this write without having looked at it. */
+  isPicked?: boolean;
+}
+
+/** The argument check, the heuristics, the derive code and then the judge, on one write. */
+export async function examineWrite(call: ToolCall, index: number, examination: Examination): Promise<WriteEvidence> {
+  const { step, proposal, checkers } = examination;
+  const { bundle, sandbox, judge, preset, control } = checkers;
+  const usesCode = control !== "judge-only";
+  const argumentProblem = checkArguments(call, usesCode ? step.tools() : undefined);
+  if (argumentProblem) return { argumentProblem };
+  const tool = bundle?.writes.get(listedName(call.name, bundle));
+  const [missing] = undeclaredArguments(tool?.arguments ?? [], step.tools()?.get(call.name)?.schema ?? {});
+  if (missing) throw new InputError(`tools: ${call.name} has no argument "${missing}", which the bundle relies on`);
+  const questions = judge ? fillPlaceholders(questionsFor(tool, checkers), call, step.now()) : [];
+
+  // The code runs on its own thread, so the judge and the heuristics start meanwhile.
+  const deriving = tool?.code.length && sandbox?.derive(tool.code, deriveInput(call, index, examination), step.signal);
+  const derived = deriving && examination.timed("deriveMs", deriving).then((derived) => ({ derived }), (error) => ({ deriveFailure: messageOf(error) }));
+  if (questions.length > 0 && !checkers.skipJudgeWhenFlagged) void examination.readAhead();
+  const evidence: WriteEvidence = { suspicions: usesCode ? suspicionsOf(call, index, examination) : [], ...(await derived) };
+  if (!usesCode && evidence.derived) evidence.derived.violations = [];
+
+  // Questions lean on the facts, so answers without them would mislead.
+  if (evidence.deriveFailure !== undefined && preset !== "paper") return evidence;
+  if (questions.length === 0 || (checkers.skipJudgeWhenFlagged && evidence.derived?.violations.length)) return evidence;
+  const ending = renderProposal(proposal, call, evidence.derived?.facts ?? [], step.now());
+  const asked = await examination.ask(ending, noulQuestions(questions), call, (answers) => ({
+    answers: questions.map((question) => ({ ...question, probability: probabilityOfYes(answers, question.id) })),
+  }));
+  return { ...evidence, ...asked };
+}
+
+function questionsFor(tool: WriteTool | undefined, checkers: Checkers): BundleQuestion[] {
+  const own = tool?.questions ?? (isEnabled("requested-action", checkers) ? [REQUESTED_ACTION] : []);
+  return [...own, ...(isEnabled("intent", checkers) ? INTENT : [])];
+}
+
+function suspicionsOf(call: ToolCall, index: number, { step, proposal, checkers }: Examination): Suspicion[] {
+  const isWrite = ({ name }: ToolCall): boolean => roleOf(name, step, checkers) === "write";
+  const before: AgentMessage = { ...proposal, calls: proposal.calls.slice(0, index) };
+  return [
+    ...(isEnabled("grounding", checkers) ? checkGrounding(call, step.history(), checkers.bundle?.policy?.lines ?? []) : []),
+    ...(isEnabled("repeat", checkers) ? checkRepeat(call, [...step.turn(), before], isWrite) : []),
+  ];
+}
+
+function deriveInput(call: ToolCall, index: number, { step, proposal, checkers }: Examination): DeriveInput {
+  const raw = ({ name, arguments: args }: ToolCall) => ({ name: listedName(name, checkers.bundle), arguments: args });
+  const results = step
+    .history()
+    .filter((message) => message.role === "tool")
+    .map(({ call, text, isError }) => ({ ...(call ? raw(call) : { name: "", arguments: "{}" }), text, isError }));
+  const pending = proposal.calls.map((sibling, place) => ({ ...raw(sibling), isEarlier: place < index })).toSpliced(index, 1);
+  const { ms, offsetMinutes } = step.now();
+  return { arguments: call.arguments, results, pending, now: { ms, offsetMinutes, date: dateOf(step.now()) } };
+}

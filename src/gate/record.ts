@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { readShape } from "../conversation/shape.js";
+import { InputError } from "../errors.js";
+import type { Evidence } from "./evidence.js";
+import type { Control } from "./options.js";
+import type { Finding, Outcome, Verdict } from "./verdict.js";
+
+export const RECORD_VERSION = 1;
+
+/** What became of a proposal. `checked` is for `gate.check`, whose caller decides. */
+export type Action = "checked" | "shadowed" | "passed" | "discarded" | "overridden" | "approved" | "held";
+
+/** One line of the decision log. */
+export interface DecisionRecord {
+  version: typeof RECORD_VERSION;
+  id: string;
+  /** When it was logged, and the time that the check took for the present. */
+  time: string;
+  now: string;
+  bundle?: { name: string; sha256: string };
+  judge?: { model: string; sha256?: string };
+  preset?: "paper";
+  control?: Control;
+  /** 1 for a step's first proposal. */
+  attempt: number;
+  outcome: Outcome;
+  action: Action;
+  findings: Finding[];
+  notes: string[];
+  /** The calls with their facts and probabilities: all that the decision rests on. */
+  evidence: Evidence[];
+  timings: Verdict["timings"];
+}
+
+const probability = z.number().min(0).max(1);
+const probabilities = z.record(z.string(), probability);
+const remark = z.looseObject({ id: z.string(), text: z.string() });
+const cited = remark.extend({ lines: z.array(z.int()) });
+
+/** Strict where a decision depends on it, so that a field lost to redaction or damage cannot turn into a pass. */
+const decidable = z.looseObject({
+  preset: z.literal("paper").optional(),
+  judge: z.looseObject({ model: z.string() }).optional(),
+  bundle: z.looseObject({ sha256: z.string() }).optional(),
+  evidence: z.array(
+    z.looseObject({
+      check: z.enum(["write", "handoff", "turn"]),
+      call: z.looseObject({ id: z.string(), name: z.string() }).optional(),
+      argumentProblem: remark.optional(),
+      suspicions: z.array(remark).optional(),
+      derived: z.looseObject({ facts: z.array(z.string()), violations: z.array(cited) }).optional(),
+      answers: z.array(cited.extend({ badIf: z.enum(["yes", "no"]), probability })).optional(),
+      progress: z.object({ problems: probabilities, resolved: probability, settled: probabilities }).optional(),
+      nextCall: probabilities.optional(),
+    }),
+  ),
+});
+
+export function readRecord(value: unknown): DecisionRecord {
+  const { version } = Object(value);
+  if (version !== RECORD_VERSION) throw new InputError(`record.version: this kevgate reads version ${RECORD_VERSION}, not ${version}`);
+  readShape(decidable, value, "record");
+  return value as DecisionRecord;
+}
