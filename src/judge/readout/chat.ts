@@ -1,16 +1,13 @@
 import { JinjaTemplateChatWrapper, SpecialToken } from "node-llama-cpp";
 import { InputError, messageOf } from "../../errors.js";
-import { MAX_OPTIONS, type RenderedQuestion } from "../format/request.js";
+import { LETTER_LABELS, questionText, YES_NO } from "../format/question-text.js";
+import { MAX_OPTIONS } from "../format/request.js";
 import type { NativeModel } from "../llama/addon.js";
 import type { ModelKind } from "../llama/model-kind.js";
 import { concat } from "../tokens.js";
 import type { Readout } from "./readout.js";
 
 type ChatModel = Extract<ModelKind, { readout: "chat" }>;
-
-const YES_NO = ["No", "Yes"];
-const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
-const LETTER_LABELS = [...LETTERS, ...LETTERS.flatMap((first) => LETTERS.map((second) => first + second))];
 
 /** Asks an instruction-tuned model in one user turn, and reads the logits of the labels that could start its reply. */
 export async function chatReadout(model: NativeModel, chat: ChatModel): Promise<Readout> {
@@ -42,18 +39,6 @@ export async function chatReadout(model: NativeModel, chat: ChatModel): Promise<
       return [...(row as Float32Array).subarray(first, first + options.length)];
     },
   };
-}
-
-function questionText({ id, type, instructions, options }: RenderedQuestion, labels: readonly string[]): string {
-  if (type === "noul") {
-    const meanings = options.map(({ text }) => text).filter((text) => text.includes(":"));
-    return [`Question: ${instructions}`, ...meanings, "Answer Yes or No."].join("\n");
-  }
-  if (options.length > labels.length) {
-    throw new InputError(`question ${id} has ${options.length} options, and this model can label ${labels.length}`);
-  }
-  const listed = options.map(({ text }, i) => `${labels[i]}. ${text}`);
-  return [`Question: ${instructions}`, ...listed, "Answer with the letter of one option."].join("\n");
 }
 
 /** The labels that are one token each. */

@@ -1,0 +1,62 @@
+import pTimeout from "p-timeout";
+import { InputError } from "../../errors.js";
+import { type RenderedRequest, renderRequest } from "../format/request.js";
+import type { Judge } from "../judge.js";
+import { chat } from "./chat.js";
+import { Endpoint } from "./endpoint.js";
+import { MAX_TIMEOUT_MS, type RemoteJudgeOptions, remoteJudgeOptions } from "./options.js";
+import { systemone } from "./systemone.js";
+
+const APIS = { systemone, chat };
+const MAX_CHARACTERS_PER_TOKEN = 32;
+/** A server on a small CPU may read only a dozen tokens a second, and that is no fault. */
+const TIMEOUT = { baseMs: 60_000, perCharacterMs: 20, perQuestionMs: 10_000 };
+
+/** A judge on a server. It connects when it is first asked. */
+export function remoteJudge(options: RemoteJudgeOptions): Judge {
+  const parsed = remoteJudgeOptions.safeParse(options);
+  if (!parsed.success) {
+    const problems = parsed.error.issues.map(({ path, message }) => `${["judge", ...path].join(".")}: ${message}`);
+    throw new InputError(problems.join("; "));
+  }
+  const { url, api, model, apiKey, timeoutMs, retries, contextTokens } = parsed.data;
+  const route = new URL(url);
+  route.pathname = APIS[api].route(route.pathname.replace(/\/+$/, ""));
+  const endpoint = new Endpoint(route, apiKey, retries);
+  const ask = APIS[api].connect(endpoint, model);
+
+  return {
+    info: { model: model ? `${model} at ${endpoint.name}` : endpoint.name, backend: "remote", contextTokens },
+
+    async ask(request, { signal } = {}) {
+      signal?.throwIfAborted();
+      const started = performance.now();
+      const rendered = renderRequest(request);
+      const characters = charactersOf(rendered);
+      const most = MAX_CHARACTERS_PER_TOKEN * contextTokens;
+      if (characters > most)
+        throw new InputError(`the request has ${characters} characters of text; the limit is ${most}`);
+      const milliseconds = timeoutMs ?? defaultTimeoutMs(characters, rendered.questions.length);
+      const message = endpoint.failure(`no answer within ${milliseconds} ms`);
+      const done = new AbortController();
+      try {
+        const response = await pTimeout(ask(request, rendered, done.signal), { milliseconds, message, signal });
+        return { ...response, latency_ms: Math.round((performance.now() - started) * 10) / 10 };
+      } finally {
+        done.abort();
+      }
+    },
+
+    close: () => endpoint.close(),
+  };
+}
+
+function charactersOf({ state, questions }: RenderedRequest): number {
+  const texts = questions.flatMap(({ instructions, options }) => [instructions, ...options.map(({ text }) => text)]);
+  return texts.reduce((sum, text) => sum + text.length, state.length);
+}
+
+function defaultTimeoutMs(characters: number, questions: number): number {
+  const { baseMs, perCharacterMs, perQuestionMs } = TIMEOUT;
+  return Math.min(baseMs + perCharacterMs * characters + perQuestionMs * questions, MAX_TIMEOUT_MS);
+}
