@@ -1,4 +1,5 @@
 import type { ChatMessage } from "../conversation/openai.js";
+import { messageOf } from "../errors.js";
 import type { CheckRequest, Gate } from "../gate/gate.js";
 import type { GuardRequest, Retry } from "../gate/guard-types.js";
 
@@ -42,10 +43,15 @@ export async function guardReply<Reply>(
   return { replies: replies as [Reply, ...Reply[]], last: last(), heldText };
 }
 
+const warned = new WeakSet<Gate>();
+
 /** Shows a finished reply to a gate in shadow mode. Nothing that goes wrong here may reach the agent. */
 export function watchReply(gate: Gate, options: AdapterOptions, translate: () => Omit<CheckRequest, "now">): void {
   const check = async (): Promise<unknown> => gate.check({ ...translate(), now: readClock(options) });
-  check().catch((error) => process.emitWarning(`a reply went unchecked: ${error}`, "KevgateWarning"));
+  check().catch((error) => {
+    if (!warned.has(gate)) process.emitWarning(`Replies go unchecked: ${messageOf(error)}`, "KevgateWarning");
+    warned.add(gate);
+  });
 }
 
 const NOT_RUN = "This call did not run, because the message that held it was discarded. Send it again if need be.";

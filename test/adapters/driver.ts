@@ -62,6 +62,8 @@ export interface Scenario {
   /** Turns on thinking with a manual budget: `thinking: {type: "enabled"}`. */
   manualThinking?: boolean;
   signal?: AbortSignal;
+  /** The benchmark reads no outcome, so a driver may do without a slow store. */
+  timed?: boolean;
   /** Gets streamed text the moment that the client does. */
   onText?(text: string): void;
 }

@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { editedBundle, openGate } from "../gate/fixtures.js";
 import { type Driver, lookUp, type Reply, refund, returnsDesk, type SeenRequest, USAGE } from "./driver.js";
 
@@ -282,4 +282,14 @@ export function adapterSuite(driver: Driver) {
       expect(text).toBe(done.text);
     }, 10_000);
   });
+}
+
+/** The driver's request is refused with its cause. In shadow mode it goes through, with one warning. */
+export async function expectRefusal(driver: Driver, cause: string, stream: boolean) {
+  await expect(play(driver, [], { stream })).rejects.toThrow(`cannot check a request with ${cause}`);
+  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  const { text } = await play(driver, [done], { stream, gate: await openGate({ shadow: true }) });
+  expect(text).toBe(done.text);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining(cause), "KevgateWarning"]]);
 }

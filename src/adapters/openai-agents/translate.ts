@@ -1,0 +1,134 @@
+import type { AgentInputItem, ModelRequest, ModelResponse, protocol } from "@openai/agents";
+import type { ToolCall } from "../../conversation/message.js";
+import type { ChatMessage } from "../../conversation/openai.js";
+import type { GuardRequest, Retry } from "../../gate/guard-types.js";
+import { assistantMessage, textOf, toolMessage } from "../chat.js";
+import { resultsFor } from "../guard-reply.js";
+import { hiddenConversation, refuseSettings, uncheckedTool } from "../refusals.js";
+
+type Output = ModelResponse["output"];
+type Named = { name: string; namespace?: string | undefined };
+
+/** The SDK marks a declined call in no other way. */
+const DECLINED = "Tool execution was not approved.";
+const ACTIONS = new Set(["computer_call", "shell_call", "apply_patch_call"]);
+
+const qualified = ({ name, namespace }: Named): string =>
+  namespace && namespace !== name ? `${namespace}.${name}` : name;
+
+/** Reads one request, and the replies to it, as chat messages. */
+export class Translator {
+  readonly #request: ModelRequest;
+  readonly #input: AgentInputItem[];
+  /** A namespace must not hide a write from its checks, so it is left out of a name that is clear without it. */
+  readonly #shortNames = new Map<string, string>();
+
+  constructor(request: ModelRequest) {
+    const { input, tools } = request;
+    this.#request = request;
+    this.#input = typeof input === "string" ? [{ role: "user", content: input }] : input;
+    for (const tool of tools) {
+      const isClear = (): boolean => tools.every((other) => other === tool || other.name !== tool.name);
+      if (qualified(tool) !== tool.name && isClear()) this.#shortNames.set(qualified(tool), tool.name);
+    }
+  }
+
+  readRequest(): GuardRequest {
+    const { conversationId, previousResponseId, prompt, modelSettings, systemInstructions, tools } = this.#request;
+    refuseSettings({ conversationId, previousResponseId, ...modelSettings.providerData });
+    if (prompt) throw hiddenConversation("a stored prompt");
+    const system = systemInstructions ? [{ role: "system", content: systemInstructions }] : [];
+    return {
+      messages: [...system, ...this.#history()],
+      tools: tools.flatMap((tool) => {
+        if (tool.type === "function") return [{ name: this.#nameOf(tool), parameters: tool.parameters }];
+        if (tool.type === "hosted_tool" && tool.providerData?.type !== "mcp") return [];
+        throw uncheckedTool(`the tool ${tool.name}`);
+      }),
+    };
+  }
+
+  toProposal(output: Output): ChatMessage {
+    const action = output.find(({ type }) => ACTIONS.has(type ?? ""));
+    if (action) throw uncheckedTool(`a ${action.type}`);
+    const { all, shown } = this.#callsOf(output);
+    // The words that go with a hand-off to another agent are no give-up.
+    const said = all.length > 0 && shown.length === 0 ? [] : output.filter((item) => item.type === "message");
+    const calls = shown.map((call) => this.#toCall(call));
+    return assistantMessage(textOf(said.flatMap(({ content }) => content)), calls);
+  }
+
+  retryRequest(retry: Retry<{ output: Output }>): ModelRequest {
+    const { modelSettings } = this.#request;
+    // A search for tools that the client runs would stay unanswered.
+    const output = retry.proposal.output.filter((item) => item.type !== "tool_search_call" || item.execution !== "client");
+    const { all, shown } = this.#callsOf(output);
+    const feedback = resultsFor(retry, all, shown).map(
+      ([{ name, namespace, callId, caller }, text]): AgentInputItem => ({
+        type: "function_call_result",
+        status: "completed",
+        output: { type: "text", text },
+        name,
+        namespace,
+        callId,
+        caller,
+      }),
+    );
+    if (retry.userMessage) feedback.push({ role: "user", content: retry.userMessage });
+    const isForced = !["auto", "none", undefined].includes(modelSettings.toolChoice);
+    return {
+      ...this.#request,
+      input: [...this.#input, ...output, ...feedback],
+      modelSettings: isForced ? { ...modelSettings, toolChoice: "auto" } : modelSettings,
+    };
+  }
+
+  /** The SDK's hand-offs go from agent to agent and change no record, so the gate is not shown them. */
+  #callsOf(output: Output): Record<"all" | "shown", protocol.FunctionCallItem[]> {
+    const all = output.filter((item) => item.type === "function_call");
+    const isHandoff = ({ name, namespace }: Named): boolean =>
+      !namespace && this.#request.handoffs.some(({ toolName }) => toolName === name);
+    return { all, shown: all.filter((call) => !isHandoff(call)) };
+  }
+
+  #nameOf(named: Named): string {
+    return this.#shortNames.get(qualified(named)) ?? qualified(named);
+  }
+
+  #toCall(call: protocol.FunctionCallItem): ToolCall {
+    return { id: call.callId, name: this.#nameOf(call), arguments: call.arguments };
+  }
+
+  #history(): ChatMessage[] {
+    const messages: ChatMessage[] = [];
+    // The SDK keeps the text and each call of one reply as items of their own.
+    let texts: string[] = [];
+    let calls: ToolCall[] = [];
+    const endReply = (...next: ChatMessage[]): void => {
+      if (texts.length + calls.length > 0) messages.push(assistantMessage(texts.join("\n"), calls));
+      messages.push(...next);
+      texts = [];
+      calls = [];
+    };
+    for (const item of this.#input) {
+      if ("role" in item) {
+        if (item.role === "assistant") texts.push(textOf(item.content));
+        else endReply({ role: item.role, content: textOf(item.content) });
+      } else if (item.type === "function_call") {
+        calls.push(this.#toCall(item));
+      } else if (item.type === "function_call_result") {
+        const { output, callId, status } = item;
+        const text = textOf(typeof output === "string" || Array.isArray(output) ? output : [output]);
+        endReply(toolMessage(callId, this.#nameOf(item), text, status === "incomplete" || text === DECLINED));
+      } else if (item.type === "hosted_tool_call") {
+        const { id = "", name, arguments: args = "{}", output = "", status } = item;
+        calls.push({ id, name, arguments: args });
+        endReply(toolMessage(id, name, output, status === "failed"));
+      } else if (item.type === "compaction") {
+        throw hiddenConversation("a compacted history");
+      }
+    }
+    endReply();
+    return messages;
+  }
+}
