@@ -14,7 +14,10 @@ const PARAMETERS: { name: RegExp; forms(limit: number): object[] }[] = [
 ];
 
 /** JSON has no minus infinity, and some servers write null for it. */
-const logprob = z.number().nullable().transform((value) => value ?? -Number.MAX_VALUE);
+const logprob = z
+  .number()
+  .nullable()
+  .transform((value) => value ?? -Number.MAX_VALUE);
 const alternative = z.object({ token: z.string(), logprob });
 const token = alternative.extend({ top_logprobs: z.array(alternative).nullish() });
 const parts = z
@@ -23,7 +26,10 @@ const parts = z
 const choice = z.object({
   message: z.object({ content: z.union([z.string(), parts]).nullish() }),
   finish_reason: z.string().nullish(),
-  logprobs: z.object({ content: z.array(token) }).optional().catch(undefined),
+  logprobs: z
+    .object({ content: z.array(token) })
+    .optional()
+    .catch(undefined),
 });
 const completionSchema = z.object({
   choices: z.tuple([choice], z.unknown()),

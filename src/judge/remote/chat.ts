@@ -31,7 +31,9 @@ export const chat: Api = {
           if (answer) return labelProbabilities(answer, labels, completion.tokens);
           if (completion.isCut && client.makeRoomToThink(completion)) continue;
           const fault = completion.isCut ? "reached the token limit without an answer" : "names no single answer";
-          throw endpoint.failure(`its reply to the question ${question.id} ${fault}: "${endpoint.excerpt(completion.text)}"`);
+          throw endpoint.failure(
+            `its reply to the question ${question.id} ${fault}: "${endpoint.excerpt(completion.text)}"`,
+          );
         }
       };
       const answer = async (question: RenderedQuestion) =>

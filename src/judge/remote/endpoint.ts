@@ -78,7 +78,7 @@ export class Endpoint {
   }
 
   close(): Promise<void> {
-    return this.#agent.destroy(new Error("the judge is closed"));
+    return this.#agent.destroy();
   }
 
   private async send(body: string, signal: AbortSignal): Promise<Reply> {
@@ -99,7 +99,8 @@ export class Endpoint {
 
 /** `retryAfter` is in seconds, or a date. */
 function replyOf(status: number, text: string, retryAfter: string): Reply {
-  const retryAfterMs = Math.max(0, /^[\d.]+$/.test(retryAfter) ? +retryAfter * 1000 : Date.parse(retryAfter) - Date.now()) || 0;
+  const retryAfterMs =
+    Math.max(0, /^[\d.]+$/.test(retryAfter) ? +retryAfter * 1000 : Date.parse(retryAfter) - Date.now()) || 0;
   try {
     const json = JSON.parse(text);
     const message = json?.error?.message ?? json?.error ?? json?.detail ?? json;

@@ -1,5 +1,6 @@
+import { setMaxListeners } from "node:events";
 import pTimeout from "p-timeout";
-import { InputError } from "../../errors.js";
+import { InputError, KevgateError } from "../../errors.js";
 import { type RenderedRequest, renderRequest } from "../format/request.js";
 import type { Judge } from "../judge.js";
 import { chat } from "./chat.js";
@@ -24,12 +25,15 @@ export function remoteJudge(options: RemoteJudgeOptions): Judge {
   route.pathname = APIS[api].route(route.pathname.replace(/\/+$/, ""));
   const endpoint = new Endpoint(route, apiKey, retries);
   const ask = APIS[api].connect(endpoint, model);
+  const closed = new AbortController();
+  setMaxListeners(0, closed.signal); // one for each request in hand
 
   return {
     info: { model: model ? `${model} at ${endpoint.name}` : endpoint.name, backend: "remote", contextTokens },
 
     async ask(request, { signal } = {}) {
       signal?.throwIfAborted();
+      closed.signal.throwIfAborted();
       const started = performance.now();
       const rendered = renderRequest(request);
       const characters = charactersOf(rendered);
@@ -40,14 +44,19 @@ export function remoteJudge(options: RemoteJudgeOptions): Judge {
       const message = endpoint.failure(`no answer within ${milliseconds} ms`);
       const done = new AbortController();
       try {
-        const response = await pTimeout(ask(request, rendered, done.signal), { milliseconds, message, signal });
+        // These reject at once, whereas undici lets a connection open before it heeds a signal.
+        const asking = pTimeout(ask(request, rendered, done.signal), { milliseconds, message, signal });
+        const response = await pTimeout(asking, { milliseconds: Infinity, signal: closed.signal });
         return { ...response, latency_ms: Math.round((performance.now() - started) * 10) / 10 };
       } finally {
         done.abort();
       }
     },
 
-    close: () => endpoint.close(),
+    close() {
+      closed.abort(new KevgateError("the judge is closed"));
+      return endpoint.close();
+    },
   };
 }
 

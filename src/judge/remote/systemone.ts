@@ -9,7 +9,9 @@ import type { Api } from "./api.js";
 const SUM_TOLERANCE = 0.05;
 
 /** A Map, since an id or an option may be called "constructor" or "__proto__". */
-const members = z.custom<object>(isJsonObject, "expected an object").transform((value) => new Map(Object.entries(value)));
+const members = z
+  .custom<object>(isJsonObject, "expected an object")
+  .transform((value) => new Map(Object.entries(value)));
 const probability = z.number().min(0).max(1);
 const shares = { probabilities: members.pipe(z.map(z.string(), probability)), confidence: z.number().optional() };
 const answerSchemas = {
@@ -29,7 +31,11 @@ export const systemone: Api = {
 
   connect: (endpoint, model) => async (request, rendered, signal) => {
     const fields = new Map(request instanceof Map ? request : Object.entries(request));
-    const body = { state: fields.get("state"), questions: fields.get("questions"), model: model ?? fields.get("model") };
+    const body = {
+      state: fields.get("state"),
+      questions: fields.get("questions"),
+      model: model ?? fields.get("model"),
+    };
     const reply = await endpoint.post(stringifyExactJson(body), signal);
     const { data } = responseSchema.safeParse(endpoint.accept(reply));
     if (!data) throw endpoint.failure(`the response has no answers: ${endpoint.excerpt(reply.complaint)}`);
@@ -46,14 +52,16 @@ export const systemone: Api = {
 function checked(question: RenderedQuestion, given: unknown): Answer | string {
   if (given === undefined) return "is missing";
   const { data: answer, error } = answerSchemas[question.type].safeParse(given);
-  if (!answer) return `is invalid: ${error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ")}`;
+  if (!answer)
+    return `is invalid: ${error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ")}`;
   if (answer.type === "noul") return answer;
   const names = question.options.map(({ name }) => name);
   const { probabilities } = answer;
   if (probabilities.size !== names.length || !names.every((name) => probabilities.has(name)))
     return "has probabilities for other options than were asked about";
   const p = names.map((name) => probabilities.get(name) as number);
-  if (Math.abs(p.reduce((sum, share) => sum + share) - 1) > SUM_TOLERANCE) return "has probabilities that do not sum to 1";
+  if (Math.abs(p.reduce((sum, share) => sum + share) - 1) > SUM_TOLERANCE)
+    return "has probabilities that do not sum to 1";
   if (answer.type === "choice" && !probabilities.has(answer.choice)) return "chooses an unknown option";
   if (answer.type === "score" && (answer.score < 0 || answer.score > (p.length - 1) * (1 + SUM_TOLERANCE)))
     return "has a score outside its levels";
