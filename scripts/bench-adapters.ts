@@ -67,7 +67,10 @@ const { runs, only } = new Command("bench-adapters")
   .parse()
   .opts<{ runs: number; only: string }>();
 
-const gate = await createGate({ bundle: fileURLToPath(new URL("../examples/returns/bundle", import.meta.url)), judge: false });
+const gate = await createGate({
+  bundle: fileURLToPath(new URL("../examples/returns/bundle", import.meta.url)),
+  judge: false,
+});
 for (const driver of (await loadDrivers()).filter(({ name }) => name.includes(only))) {
   const rows: object[] = [];
   for (const [step, script] of Object.entries(SCRIPTS)) {

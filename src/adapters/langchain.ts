@@ -19,9 +19,14 @@ export interface ModelOptions extends AdapterOptions {
 const relaxed = (toolChoice: unknown): "none" | undefined => (toolChoice === "none" ? "none" : undefined);
 
 /** LangChain names the tool for a structured answer after its schema's title, or else `extract-N`. */
-function isAnswerTool(name: string, { responseFormat, tools }: Pick<ModelRequest, "responseFormat" | "tools">): boolean {
+function isAnswerTool(
+  name: string,
+  { responseFormat, tools }: Pick<ModelRequest, "responseFormat" | "tools">,
+): boolean {
   if (!responseFormat || tools.some((tool) => tool.name === name)) return false;
-  return name.startsWith("extract-") || toolStrategy(responseFormat as never).some((answer) => Object(answer).name === name);
+  return (
+    name.startsWith("extract-") || toolStrategy(responseFormat as never).some((answer) => Object(answer).name === name)
+  );
 }
 
 /** Middleware for `createAgent` that lets only checked replies out of the model. List it last. */
@@ -38,7 +43,9 @@ export function gateMiddleware(gate: Gate, options: AdapterOptions = {}): AgentM
         config: AsyncLocalStorageProviderSingleton.getRunnableConfig() ?? {},
         isAnswer: ({ name }) => isAnswerTool(name, request),
         send: (feedback) =>
-          handler(feedback ? { ...request, messages: [...messages, ...feedback], toolChoice: relaxed(toolChoice) } : request),
+          handler(
+            feedback ? { ...request, messages: [...messages, ...feedback], toolChoice: relaxed(toolChoice) } : request,
+          ),
       });
     },
   });
@@ -62,7 +69,8 @@ export function gateModel(
       model,
       settings: { ...bind, ...given },
       config,
-      send: (feedback) => (feedback ? again.invoke([...messages, ...feedback], config) : first.invoke(messages, config)),
+      send: (feedback) =>
+        feedback ? again.invoke([...messages, ...feedback], config) : first.invoke(messages, config),
     });
   });
 }

@@ -8,7 +8,10 @@ function holds(value: unknown, test: Test, depth = 4): boolean {
 
 /** Whether a reasoning part bears Anthropic's kind of signature, which covers all that came before it. */
 export function isSigned(reasoning: unknown): boolean {
-  return holds(reasoning, ({ signature, redactedData, type }) => Boolean(signature || redactedData) || type === "redacted_thinking");
+  return holds(
+    reasoning,
+    ({ signature, redactedData, type }) => Boolean(signature || redactedData) || type === "redacted_thinking",
+  );
 }
 
 /**

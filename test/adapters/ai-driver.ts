@@ -13,15 +13,23 @@ function toMessage(turn: Turn): ModelMessage {
     return { role: "tool", content: [{ type: "tool-result", toolCallId: turn.callId, toolName: turn.name, output }] };
   }
   if (turn.role !== "assistant") return { role: turn.role, content: turn.text };
-  const calls = turn.calls.map(({ id, name, args }) => ({ type: "tool-call", toolCallId: id, toolName: name, input: args }));
+  const calls = turn.calls.map(({ id, name, args }) => ({
+    type: "tool-call",
+    toolCallId: id,
+    toolName: name,
+    input: args,
+  }));
   return { role: "assistant", content: [{ type: "text", text: turn.text }, ...calls] };
 }
 
 function toTurns({ role, content }): Turn[] {
   if (role === "system") return [{ role, text: content }];
-  if (role === "tool") return content.map(({ toolCallId, output }) => ({ role, callId: toolCallId, text: output.value }));
+  if (role === "tool")
+    return content.map(({ toolCallId, output }) => ({ role, callId: toolCallId, text: output.value }));
   const parts = (kind) => content.filter(({ type }) => type === kind);
-  const text = parts("text").map((part) => part.text).join("");
+  const text = parts("text")
+    .map((part) => part.text)
+    .join("");
   const calls = parts("tool-call")
     .filter((call) => !call.providerExecuted)
     .map((call) => ({ id: call.toolCallId, name: call.toolName, args: call.input }));
@@ -110,7 +118,9 @@ export const aiDriverWith = (extend = (options) => options): Driver => ({
         ]),
       ),
       toolChoice: forceTool && { type: "tool", toolName: forceTool },
-      providerOptions: manualThinking ? { anthropic: { thinking: { type: "enabled", budgetTokens: 2000 } } } : undefined,
+      providerOptions: manualThinking
+        ? { anthropic: { thinking: { type: "enabled", budgetTokens: 2000 } } }
+        : undefined,
       stopWhen: stepCountIs(10),
       abortSignal: signal,
     });

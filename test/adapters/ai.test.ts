@@ -1,8 +1,7 @@
 import { jsonSchema, Output } from "ai";
-import { describe, expect, test, vi } from "vitest";
-import { openGate } from "../gate/fixtures.js";
+import { describe, expect, test } from "vitest";
 import { aiDriver, aiDriverWith } from "./ai-driver.js";
-import { adapterSuite, done, expectRefusal, json, play, right, wrong } from "./suite.js";
+import { adapterSuite, done, expectRefusal, json, play, right, spiedGate, wrong } from "./suite.js";
 
 adapterSuite(aiDriver);
 
@@ -17,8 +16,7 @@ describe.each([false, true])("ai (streamed: %s)", (stream) => {
   ];
 
   test("takes a call that the provider ran for done, and does not answer it", async () => {
-    const gate = await openGate();
-    const guard = vi.spyOn(gate, "guard");
+    const { gate, guard } = await spiedGate();
     const script = [{ ...wrong(), native: search("search_1") }, { ...right, native: search("search_2") }, done];
     const { ran, requests } = await play(withTools({ search: providerTool("test.search") }), script, { stream, gate });
     expect(ran).toEqual([{ refund_order: 204 }]);
@@ -27,10 +25,12 @@ describe.each([false, true])("ai (streamed: %s)", (stream) => {
   });
 
   test("checks a provider's tool that runs here", async () => {
-    const gate = await openGate();
-    const guard = vi.spyOn(gate, "guard");
+    const { gate, guard } = await spiedGate();
     const driver = withTools({ bash: providerTool("anthropic.bash", { execute: async () => "ok" }) });
-    await play(driver, [{ calls: [{ id: "call_bash", name: "bash", args: { command: "ls" } }] }, done], { stream, gate });
+    await play(driver, [{ calls: [{ id: "call_bash", name: "bash", args: { command: "ls" } }] }, done], {
+      stream,
+      gate,
+    });
     const { attempts } = await guard.mock.results[0].value;
     expect(attempts[0].verdict.calls).toMatchObject([{ tool: "bash", outcome: "pass" }]);
   });
@@ -38,11 +38,16 @@ describe.each([false, true])("ai (streamed: %s)", (stream) => {
   test("sends malformed arguments back as an object", async () => {
     const native = [{ type: "tool-call", toolCallId: "call_cut", toolName: "refund_order", input: '{"order_id": "T' }];
     const { requests } = await play(aiDriver, [{ native }, done], { stream });
-    expect(requests[1].turns.slice(-2)).toMatchObject([{ calls: [{ args: {} }] }, { text: expect.stringContaining("JSON") }]);
+    expect(requests[1].turns.slice(-2)).toMatchObject([
+      { calls: [{ args: {} }] },
+      { text: expect.stringContaining("JSON") },
+    ]);
   });
 
   test("keeps encrypted reasoning on a revised reply, whose calls the provider ties to it", async () => {
-    const native = [{ type: "reasoning", text: "", providerMetadata: { openai: { reasoningEncryptedContent: "sealed" } } }];
+    const native = [
+      { type: "reasoning", text: "", providerMetadata: { openai: { reasoningEncryptedContent: "sealed" } } },
+    ];
     const { requests } = await play(aiDriver, [wrong(), { ...right, native }, done], { stream });
     expect(requests[2].native).toContain("sealed");
   });

@@ -8,17 +8,26 @@ import { createAgent, tool } from "langchain";
 import { gateMiddleware, gateModel } from "../../src/adapters/langchain.js";
 import { type Driver, type Reply, type Scenario, type Turn, USAGE } from "./driver.js";
 
-const usage_metadata = { input_tokens: USAGE.input, output_tokens: USAGE.output, total_tokens: USAGE.input + USAGE.output };
+const usage_metadata = {
+  input_tokens: USAGE.input,
+  output_tokens: USAGE.output,
+  total_tokens: USAGE.input + USAGE.output,
+};
 
 function toMessage(turn: Turn) {
   if (turn.role === "tool") return new ToolMessage({ content: turn.text, tool_call_id: turn.callId, name: turn.name });
-  return turn.role === "assistant" ? new AIMessage({ content: turn.text, tool_calls: turn.calls }) : new HumanMessage(turn.text);
+  return turn.role === "assistant"
+    ? new AIMessage({ content: turn.text, tool_calls: turn.calls })
+    : new HumanMessage(turn.text);
 }
 
 function toTurn({ type, content, tool_calls, tool_call_id }): Turn {
   const text = typeof content === "string" ? content : content.map((block) => block.text ?? "").join("");
-  if (type === "ai") return { role: "assistant", text, calls: tool_calls.map(({ id, name, args }) => ({ id, name, args })) };
-  return type === "tool" ? { role: "tool", text, callId: tool_call_id } : { role: type === "human" ? "user" : type, text };
+  if (type === "ai")
+    return { role: "assistant", text, calls: tool_calls.map(({ id, name, args }) => ({ id, name, args })) };
+  return type === "tool"
+    ? { role: "tool", text, callId: tool_call_id }
+    : { role: type === "human" ? "user" : type, text };
 }
 
 function* chunksOf({ thinking, text = "", calls = [], opaque }: Reply) {
@@ -66,7 +75,8 @@ export class ScriptedModel extends BaseChatModel {
 
   async _generate(messages, options, runManager) {
     let whole;
-    for await (const chunk of this._streamResponseChunks(messages, options, runManager)) whole = whole?.concat(chunk) ?? chunk;
+    for await (const chunk of this._streamResponseChunks(messages, options, runManager))
+      whole = whole?.concat(chunk) ?? chunk;
     const { id, content, tool_calls, invalid_tool_calls, additional_kwargs } = whole.message;
     const message = new AIMessage({ id, content, tool_calls, invalid_tool_calls, additional_kwargs, usage_metadata });
     return { generations: [{ text: whole.text, message }] };
@@ -86,7 +96,9 @@ function ownGraph({ gate, now, system, forceTool }: Scenario, { model, tools, ch
   const bind = { tool_choice: forceTool };
   const llm = gate ? gateModel(model, gate, { tools, bind, now }) : model.bindTools(tools, bind);
   return new StateGraph(MessagesAnnotation)
-    .addNode("agent", async ({ messages }) => ({ messages: [await llm.invoke([new SystemMessage(system), ...messages])] }))
+    .addNode("agent", async ({ messages }) => ({
+      messages: [await llm.invoke([new SystemMessage(system), ...messages])],
+    }))
     .addNode("tools", new ToolNode(tools))
     .addEdge(START, "agent")
     .addConditionalEdges("agent", toolsCondition, ["tools", END])
@@ -104,7 +116,11 @@ async function messagesAndUpdates(agent, input, config, { onText }: Scenario) {
 }
 
 /** `build` makes the agent, and `listen` runs it streamed and gives what the client saw. */
-export const langchainDriverWith = ({ name = "langchain", build = agentWith(), listen = messagesAndUpdates }): Driver => ({
+export const langchainDriverWith = ({
+  name = "langchain",
+  build = agentWith(),
+  listen = messagesAndUpdates,
+}): Driver => ({
   name,
   async run(scenario) {
     const { history, stream, signal, timed } = scenario;

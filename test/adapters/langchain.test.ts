@@ -1,15 +1,18 @@
 import { providerStrategy, toolStrategy } from "langchain";
-import { describe, expect, test, vi } from "vitest";
-import { openGate } from "../gate/fixtures.js";
+import { describe, expect, test } from "vitest";
 import { refund, returnsDesk } from "./driver.js";
 import { agentWith, langchainDriver, langchainDriverWith, langgraphDriver, ScriptedModel } from "./langchain-driver.js";
-import { adapterSuite, done, expectRefusal, FEEDBACK, json, play, REJECTED, right, wrong } from "./suite.js";
+import { adapterSuite, done, expectRefusal, FEEDBACK, json, play, REJECTED, right, spiedGate, wrong } from "./suite.js";
 
 adapterSuite(langchainDriver);
 adapterSuite(langgraphDriver);
 
-const withParams = (change) => langchainDriverWith({ build: agentWith((params) => ({ ...params, ...change(params) })) });
-const changing = (fields) => ({ name: "change", wrapModelCall: (request, handler) => handler({ ...request, ...fields }) });
+const withParams = (change) =>
+  langchainDriverWith({ build: agentWith((params) => ({ ...params, ...change(params) })) });
+const changing = (fields) => ({
+  name: "change",
+  wrapModelCall: (request, handler) => handler({ ...request, ...fields }),
+});
 
 async function collect(stream) {
   const events = [];
@@ -21,9 +24,13 @@ const listeners = {
   messages: async (agent, input, config) =>
     (await collect(agent.stream(input, { ...config, streamMode: "messages" }))).map(([message]) => message),
   "streamEvents v2": async (agent, input, config) =>
-    (await collect(agent.streamEvents(input, { ...config, version: "v2" }))).filter(({ event }) => /chat_model/.test(event)),
+    (await collect(agent.streamEvents(input, { ...config, version: "v2" }))).filter(({ event }) =>
+      /chat_model/.test(event),
+    ),
   "streamEvents v3": async (agent, input, config) =>
-    (await collect(agent.streamEvents(input, { ...config, version: "v3" }))).filter(({ method }) => method === "messages"),
+    (await collect(agent.streamEvents(input, { ...config, version: "v3" }))).filter(
+      ({ method }) => method === "messages",
+    ),
   async "a token callback"(agent, input, config) {
     const chunks = [];
     const handleLLMNewToken = (...args) => void chunks.push(args.at(-1).chunk);
@@ -49,20 +56,31 @@ describe.each(Object.entries(listeners))("a client that listens to %s", (_, list
 });
 
 test("the messages stream has each reply once", async () => {
-  const { client } = await play(langchainDriverWith({ listen: listeners.messages }), [wrong(), right, done], { stream: true });
+  const { client } = await play(langchainDriverWith({ listen: listeners.messages }), [wrong(), right, done], {
+    stream: true,
+  });
   for (const { text } of [right, done]) expect(client.split(text)).toHaveLength(2);
 });
 
 test("a model that later middleware swaps in is gated and unheard too", async () => {
   const script = [wrong(), right, done];
   const swap = changing({ model: new ScriptedModel(() => script.shift()) });
-  const { ran, client } = await play(withParams(({ middleware }) => ({ middleware: [...middleware, swap] })), [], { stream: true });
+  const { ran, client } = await play(
+    withParams(({ middleware }) => ({ middleware: [...middleware, swap] })),
+    [],
+    { stream: true },
+  );
   expect(ran).toEqual([{ refund_order: 204 }]);
   expect(client).not.toContain(REJECTED);
 });
 
 describe.each([false, true])("langchain (streamed: %s)", (stream) => {
-  const schema = { title: "Outcome", type: "object", properties: { refunded: { type: "number" } }, required: ["refunded"] };
+  const schema = {
+    title: "Outcome",
+    type: "object",
+    properties: { refunded: { type: "number" } },
+    required: ["refunded"],
+  };
   const answer = (args, id = "call_answer") => ({ id, name: "Outcome", args });
   const answering = withParams(() => ({ responseFormat: toolStrategy(schema) }));
 
@@ -74,7 +92,11 @@ describe.each([false, true])("langchain (streamed: %s)", (stream) => {
   });
 
   test("leaves an invalid structured answer to LangChain", async () => {
-    const { requests } = await play(answering, [{ calls: [answer({}, "call_0")] }, { calls: [answer({ refunded: 0 })] }], { stream });
+    const { requests } = await play(
+      answering,
+      [{ calls: [answer({}, "call_0")] }, { calls: [answer({ refunded: 0 })] }],
+      { stream },
+    );
     expect(requests[1].turns.at(-1).text).toContain("Failed to parse structured output");
   });
 
@@ -85,26 +107,37 @@ describe.each([false, true])("langchain (streamed: %s)", (stream) => {
 
   test("checks a write that comes with a provider's structured answer", async () => {
     const driver = withParams(() => ({ responseFormat: providerStrategy(schema) }));
-    const { ran } = await play(driver, [{ ...wrong(), text: '{"refunded":240}' }, { text: '{"refunded":0}' }], { stream });
+    const { ran } = await play(driver, [{ ...wrong(), text: '{"refunded":240}' }, { text: '{"refunded":0}' }], {
+      stream,
+    });
     expect(ran).toEqual([]);
   });
 
   test("flags a tool that other middleware has hidden from the model", async () => {
-    const driver = withParams(({ middleware, tools }) => ({ middleware: [changing({ tools: [tools[0]] }), ...middleware] }));
+    const driver = withParams(({ middleware, tools }) => ({
+      middleware: [changing({ tools: [tools[0]] }), ...middleware],
+    }));
     const { ran } = await play(driver, [right, done], { stream });
     expect(ran).toEqual([]);
   });
 
   test("answers a call whose arguments did not parse", async () => {
-    const { requests } = await play(langchainDriver, [{ calls: [{ ...refund(204, "call_cut"), args: "oops" }] }, done], { stream });
+    const { requests } = await play(
+      langchainDriver,
+      [{ calls: [{ ...refund(204, "call_cut"), args: "oops" }] }, done],
+      { stream },
+    );
     expect(requests[1].turns.at(-1)).toMatchObject({ callId: "call_cut", text: expect.stringContaining("JSON") });
   });
 
   test("shows the gate a list of records that LangChain takes for content blocks", async () => {
-    const gate = await openGate();
-    const guard = vi.spyOn(gate, "guard");
+    const { gate, guard } = await spiedGate();
     const tools = [{ ...returnsDesk.tools[0], run: () => [{ type: "tent", text: "Two-person", price: 240 }] }];
-    await play(langchainDriver, [{ calls: [{ id: "call_0", name: "get_order", args: { order_id: "T-4172" } }] }, done], { stream, gate, tools });
+    await play(
+      langchainDriver,
+      [{ calls: [{ id: "call_0", name: "get_order", args: { order_id: "T-4172" } }] }, done],
+      { stream, gate, tools },
+    );
     expect(JSON.parse(guard.mock.calls[1][0].messages.at(-1).content)).toMatchObject([{ price: 240 }]);
   });
 

@@ -1,9 +1,19 @@
 import { Agent, applyPatchTool, hostedMcpTool, toolNamespace, webSearchTool } from "@openai/agents";
-import { describe, expect, test, vi } from "vitest";
-import { openGate } from "../gate/fixtures.js";
+import { describe, expect, test } from "vitest";
 import { refund, returnsDesk } from "./driver.js";
 import { agentsDriver, agentsDriverWith } from "./openai-agents-driver.js";
-import { adapterSuite, done, expectRefusal, FEEDBACK, json, openHandoffGate, play, right, wrong } from "./suite.js";
+import {
+  adapterSuite,
+  done,
+  expectRefusal,
+  FEEDBACK,
+  json,
+  openHandoffGate,
+  play,
+  right,
+  spiedGate,
+  wrong,
+} from "./suite.js";
 
 adapterSuite(agentsDriver);
 
@@ -16,7 +26,10 @@ describe.each([false, true])("openai-agents (streamed: %s)", (stream) => {
 
   test("takes a hand-off between agents neither for a write nor for a give-up", async () => {
     const script = [{ text: "I cannot help with this, but Billing can.", calls: [transfer] }, done];
-    const { requests } = await play(withAgent({ handoffs: [billing] }), script, { stream, gate: await openHandoffGate() });
+    const { requests } = await play(withAgent({ handoffs: [billing] }), script, {
+      stream,
+      gate: await openHandoffGate(),
+    });
     expect(requests[1].turns[0].text).toBe("You work in billing.");
   });
 
@@ -40,21 +53,25 @@ describe.each([false, true])("openai-agents (streamed: %s)", (stream) => {
   });
 
   test("takes a call that the provider ran for done, and does not answer it", async () => {
-    const gate = await openGate();
-    const guard = vi.spyOn(gate, "guard");
+    const { gate, guard } = await spiedGate();
     const search = (id) => [{ type: "hosted_tool_call", id, name: "web_search_call", output: `page for ${id}` }];
     const script = [{ ...wrong(), native: search("search_1") }, { ...right, native: search("search_2") }, done];
-    const { ran, requests } = await play(withTools((tools) => [...tools, webSearchTool()]), script, { stream, gate });
+    const { ran, requests } = await play(
+      withTools((tools) => [...tools, webSearchTool()]),
+      script,
+      { stream, gate },
+    );
     expect(ran).toEqual([{ refund_order: 204 }]);
     expect(requests[1].native).toContain("page for search_1");
     expect(json(guard.mock.calls[1][0].messages)).toContain("page for search_2");
   });
 
-  test("does not count a write that a person declined as made", async () => {
+  test("tells the gate that a call which a person declined did not run", async () => {
     const declined = { role: "tool", text: "Tool execution was not approved.", callId: "call_0", name: "refund_order" };
     const history = [...returnsDesk.history, { role: "assistant", text: "", calls: [refund(204, "call_0")] }, declined];
-    const { ran } = await play(agentsDriver, [right, done], { stream, history });
-    expect(ran).toEqual([{ refund_order: 204 }]);
+    const { gate, guard } = await spiedGate();
+    await play(agentsDriver, [done], { stream, history, gate });
+    expect(guard.mock.calls[0][0].messages.at(-1)).toMatchObject({ is_error: true });
   });
 
   test("gives out no id of a response that the provider stored with the feedback", async () => {
@@ -64,7 +81,12 @@ describe.each([false, true])("openai-agents (streamed: %s)", (stream) => {
   });
 
   test("lets a structured answer through", async () => {
-    const schema = { type: "object", properties: { refunded: { type: "number" } }, required: [], additionalProperties: false };
+    const schema = {
+      type: "object",
+      properties: { refunded: { type: "number" } },
+      required: [],
+      additionalProperties: false,
+    };
     const driver = withAgent({ outputType: { type: "json_schema", name: "outcome", strict: false, schema } });
     const { text } = await play(driver, [wrong(), right, { text: '{"refunded":204}' }], { stream });
     expect(text).toEqual({ refunded: 204 });

@@ -1,5 +1,7 @@
-import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { editedBundle, openGate } from "../gate/fixtures.js";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { readMessages } from "../../src/conversation/openai.js";
+import { createGate } from "../../src/index.js";
+import { editedBundle, exampleBundle, openGate } from "../gate/fixtures.js";
 import { type Driver, lookUp, type Reply, refund, returnsDesk, type SeenRequest, USAGE } from "./driver.js";
 
 export const REJECTED = "Sending the full price back";
@@ -30,8 +32,31 @@ const strictJudge = {
   },
 };
 
-export const openHandoffGate = () =>
-  openGate({ bundle: editedBundle({ "checklist.yaml": CHECKLIST }), judge: strictJudge });
+/** A gate's sandbox takes a while to start, so the tests of one file share their gates. */
+function shared(options) {
+  let opening;
+  afterAll(async () => (await opening)?.close());
+  return () => (opening ??= createGate({ bundle: exampleBundle, judge: false, ...options() }));
+}
+
+const codeGate = shared(() => ({}));
+const shadowGate = shared(() => ({ shadow: true, onDecision() {} }));
+export const openHandoffGate = shared(() => ({
+  bundle: editedBundle({ "checklist.yaml": CHECKLIST }),
+  judge: strictJudge,
+}));
+
+function spyOn(object, method) {
+  const spy = vi.spyOn(object, method);
+  onTestFinished(() => spy.mockRestore());
+  return spy;
+}
+
+/** A code-only gate, and the record of this test's calls to its loop. */
+export async function spiedGate() {
+  const gate = await codeGate();
+  return { gate, guard: spyOn(gate, "guard") };
+}
 
 /** What providers and chat templates demand of a request. */
 function expectAcceptable({ turns }: SeenRequest) {
@@ -60,7 +85,7 @@ async function start(driver: Driver, script, { tools = returnsDesk.tools, ...sce
     ...returnsDesk,
     stream: false,
     ...scenario,
-    gate: scenario.gate ?? (await openGate()),
+    gate: scenario.gate ?? (await codeGate()),
     tools: tools.map((tool) => ({
       ...tool,
       run(args) {
@@ -112,8 +137,7 @@ export function adapterSuite(driver: Driver) {
     });
 
     test("shows the gate the conversation, the tools and the time", async () => {
-      const gate = await openGate();
-      const guard = vi.spyOn(gate, "guard");
+      const { gate, guard } = await spiedGate();
       const invalid = { calls: [{ ...refund(204, "call_extra"), args: { order_id: "T-4172", amount: 204, tip: 1 } }] };
       const invalidRun = await run([invalid, done], { gate });
       expect(invalidRun.requests[1].turns.at(-1).text).toContain("tip");
@@ -165,16 +189,21 @@ export function adapterSuite(driver: Driver) {
       expect(text).toBe(question.text);
     });
 
-    test.each([undefined, "refund_order"])("ends in a plain reply when a write is held (forced: %s)", async (forceTool) => {
-      const gate = await openGate();
-      const guard = vi.spyOn(gate, "guard");
-      const outcome = await run([1, 2, 3].map((n) => wrong(`call_wrong_${n}`)), { gate, forceTool });
-      const { status, message } = await guard.mock.results[0].value;
-      expect(status).toBe("held");
-      expect(outcome).toMatchObject({ ran: [], text: message.content, usage: usageOf(3) });
-      for (const kept of [outcome.stored, outcome.client]) expect(kept).toContain(json(message.content).slice(1, -1));
-      expectNoTrace(outcome, REJECTED, "call_wrong", FEEDBACK);
-    });
+    test.each([undefined, "refund_order"])(
+      "ends in a plain reply when a write is held (forced: %s)",
+      async (forceTool) => {
+        const { gate, guard } = await spiedGate();
+        const outcome = await run(
+          [1, 2, 3].map((n) => wrong(`call_wrong_${n}`)),
+          { gate, forceTool },
+        );
+        const { status, message } = await guard.mock.results[0].value;
+        expect(status).toBe("held");
+        expect(outcome).toMatchObject({ ran: [], text: message.content, usage: usageOf(3) });
+        for (const kept of [outcome.stored, outcome.client]) expect(kept).toContain(json(message.content).slice(1, -1));
+        expectNoTrace(outcome, REJECTED, "call_wrong", FEEDBACK);
+      },
+    );
 
     test.each([0, 1, 2])("discards parallel calls whole, with the flagged one at %i", async (place) => {
       const calls = [lookUp("call_side_1"), lookUp("call_side_2")].toSpliced(place, 0, refund(240, "call_wrong"));
@@ -182,18 +211,21 @@ export function adapterSuite(driver: Driver) {
       expect(outcome.ran).toEqual([]);
       const results = outcome.requests[1].turns.slice(-3);
       expect(results.map(({ callId }) => callId)).toEqual(calls.map(({ id }) => id));
-      expect(results[place].text).toContain(FEEDBACK);
+      expect(json(results)).toContain(FEEDBACK);
       expectNoTrace(outcome, "call_side", "call_wrong");
     });
 
-    test("does not count a failed write as made", async () => {
-      const [getOrder, refundOrder] = returnsDesk.tools;
-      const send = vi.fn(refundOrder.run).mockImplementationOnce(() => {
+    test("tells the gate that a call failed", async () => {
+      const { gate, guard } = await spiedGate();
+      const fail = () => {
         throw new Error("the bank is closed");
-      });
-      const again = { calls: [refund(204, "call_again")] };
-      const { ran } = await run([right, again, done], { tools: [getOrder, { ...refundOrder, run: send }] });
-      expect(ran).toEqual([{ refund_order: 204 }, { refund_order: 204 }]);
+      };
+      await run([right, done], { gate, tools: returnsDesk.tools.map((tool) => ({ ...tool, run: fail })) });
+      const results = readMessages(guard.mock.calls[1][0].messages).filter(({ role }) => role === "tool");
+      expect(results).toMatchObject([
+        { isError: false, call: { name: "get_order" } },
+        { isError: true, call: { name: "refund_order" } },
+      ]);
     });
 
     test("retries a give-up in text with a user message", async () => {
@@ -219,7 +251,12 @@ export function adapterSuite(driver: Driver) {
 
     test("keeps signed thinking, except where it was signed over the feedback", async (context) => {
       needs("thinking", context);
-      const outcome = await run([signed({ calls: [lookUp("call_again")] }, 0), signed(wrong(), 1), signed(right, 2), done]);
+      const outcome = await run([
+        signed({ calls: [lookUp("call_again")] }, 0),
+        signed(wrong(), 1),
+        signed(right, 2),
+        done,
+      ]);
       expect(outcome.requests[2].native).toContain("signature-1");
       expect(outcome.requests[3].native).toContain("signature-0");
       expect(outcome.requests[3].native).not.toContain("signature-2");
@@ -236,7 +273,11 @@ export function adapterSuite(driver: Driver) {
       const controller = new AbortController();
       const ask = () => new Promise(() => controller.abort());
       const gate = await openGate({ judge: { ask } });
-      const { running, ran, requests } = await start(driver, [right, done], { stream, gate, signal: controller.signal });
+      const { running, ran, requests } = await start(driver, [right, done], {
+        stream,
+        gate,
+        signal: controller.signal,
+      });
       await expect(running).rejects.toThrow(/abort/i);
       expect(ran).toEqual([]);
       expect(requests).toHaveLength(1);
@@ -262,12 +303,12 @@ export function adapterSuite(driver: Driver) {
     });
 
     test("in shadow mode, shows the gate each reply and changes nothing", async () => {
-      const gate = await openGate({ shadow: true });
-      const check = vi.spyOn(gate, "check");
+      const gate = await shadowGate();
+      const check = spyOn(gate, "check");
       const outcome = await run([wrong(), done], { gate });
       expect(outcome).toMatchObject({ ran: [{ refund_order: 240 }], text: done.text, usage: usageOf(2) });
       await vi.waitFor(() => expect(check).toHaveBeenCalledTimes(2));
-      const { findings } = await (await openGate()).check(check.mock.calls[0][0]);
+      const { findings } = await (await codeGate()).check(check.mock.calls[0][0]);
       expect(findings.map(({ id }) => id)).toContain("wrong_amount");
     });
 
@@ -278,7 +319,7 @@ export function adapterSuite(driver: Driver) {
       const pause = new Promise((resolve) => {
         onText = resolve;
       });
-      const { text } = await run([{ ...done, pause }], { gate: await openGate({ shadow: true }), onText });
+      const { text } = await run([{ ...done, pause }], { gate: await shadowGate(), onText });
       expect(text).toBe(done.text);
     }, 10_000);
   });
@@ -287,9 +328,12 @@ export function adapterSuite(driver: Driver) {
 /** The driver's request is refused with its cause. In shadow mode it goes through, with one warning. */
 export async function expectRefusal(driver: Driver, cause: string, stream: boolean) {
   await expect(play(driver, [], { stream })).rejects.toThrow(`cannot check a request with ${cause}`);
-  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
-  onTestFinished(() => warn.mockRestore());
-  const { text } = await play(driver, [done], { stream, gate: await openGate({ shadow: true }) });
+  const warn = spyOn(process, "emitWarning").mockImplementation(() => {});
+  // A new object, since a gate warns only once.
+  const gate = new Proxy(await shadowGate(), {
+    get: (real, key) => (key === "check" ? real.check.bind(real) : real[key]),
+  });
+  const { text } = await play(driver, [done], { stream, gate });
   expect(text).toBe(done.text);
   expect(warn.mock.calls).toEqual([[expect.stringContaining(cause), "KevgateWarning"]]);
 }

@@ -1,5 +1,5 @@
 import { isSigned } from "../thinking.js";
-import type { Content, Generated, StreamPart, Streamed } from "./types.js";
+import type { Content, Generated, Streamed, StreamPart } from "./types.js";
 
 type Block = Extract<Content, { type: "text" | "reasoning" }>;
 

@@ -44,7 +44,11 @@ export function pendingCalls(content: readonly Content[]): Extract<Content, { ty
 }
 
 export function toProposal({ content }: { content: readonly Content[] }): ChatMessage {
-  const calls = pendingCalls(content).map((call) => ({ id: call.toolCallId, name: call.toolName, arguments: call.input }));
+  const calls = pendingCalls(content).map((call) => ({
+    id: call.toolCallId,
+    name: call.toolName,
+    arguments: call.input,
+  }));
   return assistantMessage(textOf(content), calls);
 }
 

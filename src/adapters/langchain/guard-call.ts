@@ -84,7 +84,9 @@ export async function guardCall<Result extends object>(
   const [reply] = messagesOf(last);
   if (!reply) return last;
   const accepted = await deliver(
-    replies.length === 1 ? reply : amended(reply, { content: revised(reply, call), usage_metadata: totalUsage(usages) }),
+    replies.length === 1
+      ? reply
+      : amended(reply, { content: revised(reply, call), usage_metadata: totalUsage(usages) }),
   );
   if (!("messages" in last && Array.isArray(last.messages))) return accepted;
   return { ...last, messages: last.messages.map((message) => (message === reply ? accepted : message)) };

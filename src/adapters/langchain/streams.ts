@@ -66,7 +66,10 @@ export async function announce(config: RunnableConfig, input: BaseMessage[], mes
     // Calls are numbered along with the blocks of content.
     index: place + (typeof message.content === "string" ? 1 : message.content.length),
   }));
-  const chunk = new ChatGenerationChunk({ text, message: new AIMessageChunk({ ...fieldsOf(message), tool_call_chunks }) });
+  const chunk = new ChatGenerationChunk({
+    text,
+    message: new AIMessageChunk({ ...fieldsOf(message), tool_call_chunks }),
+  });
   await run?.handleLLMNewToken(text, undefined, undefined, undefined, undefined, { chunk });
   if (clients.handlers.some(callbackHandlerPrefersChatModelStreamEvents)) {
     const chunks = (async function* () {

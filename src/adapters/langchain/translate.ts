@@ -47,11 +47,24 @@ export function fieldsOf(message: AIMessage) {
   const { id, name, content, tool_calls, invalid_tool_calls, additional_kwargs, response_metadata } = message;
   const copied = typeof content === "string" ? content : [...content];
   const { usage_metadata } = message;
-  return { id, name, content: copied, tool_calls, invalid_tool_calls, additional_kwargs, response_metadata, usage_metadata };
+  return {
+    id,
+    name,
+    content: copied,
+    tool_calls,
+    invalid_tool_calls,
+    additional_kwargs,
+    response_metadata,
+    usage_metadata,
+  };
 }
 
 /** The discarded reply and its feedback. `isShown` tells which of its calls the gate saw. */
-export function retryMessages(reply: AIMessage, retry: Retry<unknown>, isShown: (call: ToolCall) => boolean): BaseMessage[] {
+export function retryMessages(
+  reply: AIMessage,
+  retry: Retry<unknown>,
+  isShown: (call: ToolCall) => boolean,
+): BaseMessage[] {
   const calls = callsOf(reply);
   const results = resultsFor(retry, calls, calls.filter(isShown)).map(
     ([{ id, name }, content]) => new ToolMessage({ tool_call_id: id, name, content }),

@@ -1,8 +1,8 @@
 import type { AgentInputItem, ModelRequest, ModelResponse, protocol } from "@openai/agents";
-import type { ToolCall } from "../../conversation/message.js";
+import { ChatBuilder } from "../../conversation/chat-builder.js";
 import type { ChatMessage } from "../../conversation/openai.js";
 import type { GuardRequest, Retry } from "../../gate/guard-types.js";
-import { assistantMessage, textOf, toolMessage } from "../chat.js";
+import { assistantMessage, textOf } from "../chat.js";
 import { resultsFor } from "../guard-reply.js";
 import { hiddenConversation, refuseSettings, uncheckedTool } from "../refusals.js";
 
@@ -53,15 +53,20 @@ export class Translator {
     if (action) throw uncheckedTool(`a ${action.type}`);
     const { all, shown } = this.#callsOf(output);
     // The words that go with a hand-off to another agent are no give-up.
-    const said = all.length > 0 && shown.length === 0 ? [] : output.filter((item) => item.type === "message");
-    const calls = shown.map((call) => this.#toCall(call));
-    return assistantMessage(textOf(said.flatMap(({ content }) => content)), calls);
+    const said = all.length > 0 && shown.length === 0 ? [] : output;
+    const calls = shown.map((call) => ({ id: call.callId, name: this.#nameOf(call), arguments: call.arguments }));
+    return assistantMessage(
+      textOf(said.flatMap((item) => ("role" in item && item.role === "assistant" ? item.content : []))),
+      calls,
+    );
   }
 
   retryRequest(retry: Retry<{ output: Output }>): ModelRequest {
     const { modelSettings } = this.#request;
     // A search for tools that the client runs would stay unanswered.
-    const output = retry.proposal.output.filter((item) => item.type !== "tool_search_call" || item.execution !== "client");
+    const output = retry.proposal.output.filter(
+      (item) => item.type !== "tool_search_call" || item.execution !== "client",
+    );
     const { all, shown } = this.#callsOf(output);
     const feedback = resultsFor(retry, all, shown).map(
       ([{ name, namespace, callId, caller }, text]): AgentInputItem => ({
@@ -95,40 +100,25 @@ export class Translator {
     return this.#shortNames.get(qualified(named)) ?? qualified(named);
   }
 
-  #toCall(call: protocol.FunctionCallItem): ToolCall {
-    return { id: call.callId, name: this.#nameOf(call), arguments: call.arguments };
-  }
-
   #history(): ChatMessage[] {
-    const messages: ChatMessage[] = [];
-    // The SDK keeps the text and each call of one reply as items of their own.
-    let texts: string[] = [];
-    let calls: ToolCall[] = [];
-    const endReply = (...next: ChatMessage[]): void => {
-      if (texts.length + calls.length > 0) messages.push(assistantMessage(texts.join("\n"), calls));
-      messages.push(...next);
-      texts = [];
-      calls = [];
-    };
+    const chat = new ChatBuilder();
     for (const item of this.#input) {
       if ("role" in item) {
-        if (item.role === "assistant") texts.push(textOf(item.content));
-        else endReply({ role: item.role, content: textOf(item.content) });
+        if (item.role === "assistant") chat.say(textOf(item.content));
+        else chat.hear(item.role, textOf(item.content), "input");
       } else if (item.type === "function_call") {
-        calls.push(this.#toCall(item));
+        chat.call(item.callId, this.#nameOf(item), item.arguments);
       } else if (item.type === "function_call_result") {
         const { output, callId, status } = item;
         const text = textOf(typeof output === "string" || Array.isArray(output) ? output : [output]);
-        endReply(toolMessage(callId, this.#nameOf(item), text, status === "incomplete" || text === DECLINED));
+        chat.result(callId, text, status === "incomplete" || text === DECLINED);
       } else if (item.type === "hosted_tool_call") {
-        const { id = "", name, arguments: args = "{}", output = "", status } = item;
-        calls.push({ id, name, arguments: args });
-        endReply(toolMessage(id, name, output, status === "failed"));
+        chat.call(item.id, item.name, item.arguments);
+        chat.result(item.id, item.output ?? "", item.status === "failed");
       } else if (item.type === "compaction") {
         throw hiddenConversation("a compacted history");
       }
     }
-    endReply();
-    return messages;
+    return chat.messages;
   }
 }
