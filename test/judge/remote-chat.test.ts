@@ -202,7 +202,7 @@ describe("servers", () => {
 
   test("llama-server's logprobs give the native judge's probabilities", async ({ skip, annotate }) => {
     if (!peerProgram) skip("KEVGATE_TEST_PEER is not set");
-    const path = await standInModel().catch((error) =>
+    const path = await standInModel({ type: "BF16" }).catch((error) =>
       error instanceof DownloadError ? skip(error.message) : Promise.reject(error),
     );
     const state = "Customer: The lamp arrived broken. I want my money back.<|im_end|>";
@@ -219,6 +219,6 @@ describe("servers", () => {
     const native = await (await testJudge({ model: path })).ask({ state: openingOf(state), questions });
     const gap = largestGap(probabilitiesOf(remote), probabilitiesOf(native));
     await annotate(`largest difference ${gap}: ${probabilitiesOf(remote)} and ${probabilitiesOf(native)}`);
-    expect(gap).toBeLessThan(0.05);
+    expect(gap).toBeLessThan(0.02);
   });
 });

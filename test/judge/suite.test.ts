@@ -13,7 +13,10 @@ const onPeer = async (model, options?) => testRemoteJudge({ url: await startPeer
 
 const noPeer = !peerProgram && "KEVGATE_TEST_PEER is not set";
 const standIn =
-  noPeer || (await standInModel().catch((error) => (error instanceof DownloadError ? error : Promise.reject(error))));
+  noPeer ||
+  (await standInModel({ type: "BF16" }).catch((error) =>
+    error instanceof DownloadError ? error : Promise.reject(error),
+  ));
 
 const implementations = {
   "native, random weights": { open: async () => testJudge({ model: await tinyKev(), contextTokens }) },
