@@ -30,7 +30,11 @@ export function gatedFetch(gate: Gate, options: GatedFetchOptions = {}): typeof 
     const headers = new Headers(init.headers ?? request?.headers);
     headers.delete("content-length");
     const body = typeof init.body === "string" ? init.body : await new Request(input, init).text();
-    const upstream = { fetch, url: url.href, init: { ...init, method, headers, signal: init.signal ?? request?.signal } };
+    const upstream = {
+      fetch,
+      url: url.href,
+      init: { ...init, method, headers, signal: init.signal ?? request?.signal },
+    };
     const exchange = { gate, options, wire, upstream, body };
     return gate.shadow ? watchExchange(exchange) : guardExchange(exchange);
   };

@@ -4,7 +4,8 @@ import type { ChatMessage } from "./openai.js";
 
 const THINKING = new Set<unknown>(["thinking", "redacted_thinking", "connector_text"]);
 /** What the provider did by itself. None of it asks the caller to act. */
-const PROVIDER_BLOCK = /^(server_tool_use|mcp_tool_(use|listing)|\w+_tool_result|container_upload|compaction|fallback)$/;
+const PROVIDER_BLOCK =
+  /^(server_tool_use|mcp_tool_(use|listing)|\w+_tool_result|container_upload|compaction|fallback)$/;
 
 export function isThinking(block: Fields | undefined): boolean {
   return THINKING.has(block?.type);

@@ -13,7 +13,8 @@ function extend(whole: Fields, delta: Fields): Fields {
   for (const [key, piece] of Object.entries(delta)) {
     const sofar = whole[key];
     if (piece == null || key === "__proto__") continue;
-    if (typeof piece === "string" && !Array.isArray(sofar)) whole[key] = LABELS.has(key) ? piece : `${sofar ?? ""}${piece}`;
+    if (typeof piece === "string" && !Array.isArray(sofar))
+      whole[key] = LABELS.has(key) ? piece : `${sofar ?? ""}${piece}`;
     else if (isRecord(piece)) whole[key] = extend(fieldsOf(sofar), piece);
     else if (Array.isArray(piece) || typeof piece === "string") {
       const list = Array.isArray(sofar) ? sofar : blocksOf(sofar || null, key);
@@ -50,6 +51,7 @@ export const chatStream: StreamFormat = {
     if (!choice.finish_reason && !(done && reply.choices)) return undefined;
     if (calls.calls.length > 0) message.tool_calls = calls.calls;
     if (legacy.calls.length > 0) message.function_call = legacy.calls[0]?.function;
+    regular &&= choice.finish_reason !== null;
     choice.finish_reason ??= message.tool_calls ? "tool_calls" : "stop";
     return { reply: { ...reply, choices: [choice] }, regular: regular && calls.regular && legacy.regular };
   },

@@ -12,7 +12,10 @@ const ECHOED = [...REASONING_TEXTS, "reasoning_details", "thinking_blocks", "ext
 const choiceOf = (reply: Fields): Fields => listOf(reply.choices, "the reply's choices")[0] ?? {};
 const messageOf = (reply: Fields): Fields => fieldsOf(choiceOf(reply).message);
 const callsOf = (message: Fields): Fields[] => listOf(message.tool_calls, "the reply's tool_calls");
-const mendFunction = (fn: unknown): Fields => ({ ...fieldsOf(fn), arguments: parsableArguments(fieldsOf(fn).arguments) });
+const mendFunction = (fn: unknown): Fields => ({
+  ...fieldsOf(fn),
+  arguments: parsableArguments(fieldsOf(fn).arguments),
+});
 
 function answered(message: Fields, { results, userMessage }: Feedback): Fields[] {
   const idFor = distinctIds();
@@ -92,7 +95,9 @@ export const chatWire: Wire = {
 
   plain: (reply, content) => ({
     ...reply,
-    choices: [{ index: 0, message: { role: "assistant", content, refusal: null }, logprobs: null, finish_reason: "stop" }],
+    choices: [
+      { index: 0, message: { role: "assistant", content, refusal: null }, logprobs: null, finish_reason: "stop" },
+    ],
   }),
 
   error: (type, message) => ({ error: { message, type, param: null, code: "kevgate" } }),

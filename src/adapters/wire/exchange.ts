@@ -34,7 +34,11 @@ export function readRequest(text: string): JsonText {
   return { text, value };
 }
 
-async function runLoop({ gate, options, wire, upstream }: WireExchange, request: JsonText, hold: Hold): Promise<Accepted> {
+async function runLoop(
+  { gate, options, wire, upstream }: WireExchange,
+  request: JsonText,
+  hold: Hold,
+): Promise<Accepted> {
   const { signal } = hold;
   let attempts = 0;
 
@@ -54,7 +58,10 @@ async function runLoop({ gate, options, wire, upstream }: WireExchange, request:
     toProposal: ({ body }) => wire.proposal(body),
   });
   const accepted = heldText === undefined ? last.body : wire.plain(last.body, heldText);
-  return { upstream: last.response, text: last.reply.write(accepted, totalUsage(replies.map(({ body }) => body.usage))) };
+  return {
+    upstream: last.response,
+    text: last.reply.write(accepted, totalUsage(replies.map(({ body }) => body.usage))),
+  };
 }
 
 /** Runs the gate's loop against the provider, and answers with the accepted reply alone. */

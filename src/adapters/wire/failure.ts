@@ -37,7 +37,11 @@ function statusOf(error: unknown): number {
 }
 
 function errorBody(wire: Wire, error: unknown): object {
-  return wire.error(statusOf(error) === 400 ? "invalid_request_error" : "api_error", `kevgate: ${messageOf(error)}`);
+  return wire.error(
+    statusOf(error) === 400 ? "invalid_request_error" : "api_error",
+    `kevgate: ${messageOf(error)}`,
+    error,
+  );
 }
 
 /** An event that makes either SDK throw. It keeps the provider's `error` where there is one. */

@@ -51,7 +51,8 @@ export class Hold {
         resolve(new Response(this.#lateBody(accepted), { status: upstream.status, headers }));
       };
       const succeed = ({ text, upstream }: Accepted): void => {
-        if (!this.committed) resolve(new Response(text, { status: upstream.status, headers: forwarded(upstream.headers) }));
+        if (!this.committed)
+          resolve(new Response(text, { status: upstream.status, headers: forwarded(upstream.headers) }));
       };
       const fail = (error: unknown): void => {
         if (this.signal.aborted) reject(this.signal.reason);
@@ -65,7 +66,10 @@ export class Hold {
   #lateBody(accepted: Promise<Accepted>): ReadableStream<Uint8Array> {
     const start = async (body: ReadableStreamDefaultController<Uint8Array>): Promise<void> => {
       const send = (text: string): void => body.enqueue(Buffer.from(text));
-      const timer = setInterval(() => this.signal.aborted || send(this.#streamed ? ": keep-alive\n\n" : " "), KEEP_ALIVE_MS);
+      const timer = setInterval(
+        () => this.signal.aborted || send(this.#streamed ? ": keep-alive\n\n" : " "),
+        KEEP_ALIVE_MS,
+      );
       try {
         send((await accepted).text);
       } catch (error) {

@@ -27,13 +27,24 @@ const withoutNulls = (fields: unknown): Fields =>
 
 /** The block as it starts, and the deltas that complete it. */
 function split(block: Block): [Fields, ...Fields[]] {
-  if (block.type === "text") return [{ ...block, text: "" }, { type: "text_delta", text: block.text }];
+  if (block.type === "text")
+    return [
+      { ...block, text: "" },
+      { type: "text_delta", text: block.text },
+    ];
   if (block.type === "thinking") {
     const { thinking, signature } = block;
-    return [{ ...block, thinking: "", signature: "" }, { type: "thinking_delta", thinking }, { type: "signature_delta", signature }];
+    return [
+      { ...block, thinking: "", signature: "" },
+      { type: "thinking_delta", thinking },
+      { type: "signature_delta", signature },
+    ];
   }
   if (!("input" in block)) return [block];
-  return [{ ...block, input: {} }, { type: "input_json_delta", partial_json: block[INPUT_TEXT] ?? JSON.stringify(block.input) }];
+  return [
+    { ...block, input: {} },
+    { type: "input_json_delta", partial_json: block[INPUT_TEXT] ?? JSON.stringify(block.input) },
+  ];
 }
 
 export const messagesStream: StreamFormat = {
@@ -76,7 +87,13 @@ export const messagesStream: StreamFormat = {
       ];
     });
     const usage = fieldsOf(head.usage);
-    const message = { ...head, content: [], stop_reason: null, stop_sequence: null, usage: { ...usage, output_tokens: 0 } };
+    const message = {
+      ...head,
+      content: [],
+      stop_reason: null,
+      stop_sequence: null,
+      usage: { ...usage, output_tokens: 0 },
+    };
     return [
       { type: "message_start", message },
       ...blocks,
@@ -89,10 +106,16 @@ export const messagesStream: StreamFormat = {
   withUsage(event, usage) {
     if (event.type === "message_delta") {
       const own = Object.entries(fieldsOf(event.usage));
-      return { ...event, usage: Object.fromEntries(own.map(([key, value]) => [key, value == null ? value : usage[key]])) };
+      return {
+        ...event,
+        usage: Object.fromEntries(own.map(([key, value]) => [key, value == null ? value : usage[key]])),
+      };
     }
     if (event.type !== "message_start") return event;
     const message = fieldsOf(event.message);
-    return { ...event, message: { ...message, usage: { ...usage, output_tokens: fieldsOf(message.usage).output_tokens } } };
+    return {
+      ...event,
+      message: { ...message, usage: { ...usage, output_tokens: fieldsOf(message.usage).output_tokens } },
+    };
   },
 };

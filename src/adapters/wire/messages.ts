@@ -7,12 +7,22 @@ import { distinctIds } from "./discarded-calls.js";
 import { messagesStream } from "./messages-stream.js";
 import { type Feedback, REMOTE_MCP, type Wire } from "./wire.js";
 
+class ThreadError extends InputError {}
+/** On this code, the SDK's tool runner stops using a thread, and sends the whole history. */
+const NO_THREADS = { error_code: "thread_unsupported_request", unsupported: ["kevgate"] };
+
 const messagesOf = (request: Fields): Fields[] => listOf(request.messages, "messages");
 const contentOf = (message: Fields): Fields[] => blocksOf(message.content, "content");
 
 function checkable(tool: Fields): object {
-  if (Array.isArray(tool.allowed_callers) && tool.allowed_callers.some((caller) => caller !== "direct") && tool.input_schema) {
-    throw new InputError(`tools: a call of ${tool.name} from the provider's code cannot be revised; drop allowed_callers`);
+  if (
+    Array.isArray(tool.allowed_callers) &&
+    tool.allowed_callers.some((caller) => caller !== "direct") &&
+    tool.input_schema
+  ) {
+    throw new InputError(
+      `tools: a call of ${tool.name} from the provider's code cannot be revised; drop allowed_callers`,
+    );
   }
   if (/_toolset_/.test(String(tool.type))) throw new InputError(`tools: the calls of ${tool.type} cannot be checked`);
   return tool.name && !tool.input_schema ? anyArguments(String(tool.name)) : tool;
@@ -35,7 +45,10 @@ function answered(reply: Fields, { results, userMessage }: Feedback): Fields[] {
   const answers = content
     .filter((block) => block.type === "tool_use")
     .map(({ id }, index) => ({ type: "tool_result", tool_use_id: id, content: results[index], is_error: true }));
-  return [...(content.length > 0 ? [{ role: "assistant", content }] : []), { role: "user", content: userMessage ?? answers }];
+  return [
+    ...(content.length > 0 ? [{ role: "assistant", content }] : []),
+    { role: "user", content: userMessage ?? answers },
+  ];
 }
 
 /** Whether the agent is between calls, in a turn that it did not open with thinking. */
@@ -50,7 +63,8 @@ export const messagesWire: Wire = {
   stream: messagesStream,
 
   conversation(request) {
-    if (request.thread) throw new InputError("thread: the gate cannot read what the provider stores; send every message");
+    if (request.thread)
+      throw new ThreadError("thread: the gate cannot read what the provider stores; send every message");
     if (listOf(request.mcp_servers, "mcp_servers").length > 0) throw new InputError(`mcp_servers: ${REMOTE_MCP}`);
     if (fieldsOf(request.resumption).type === "enabled") {
       throw new InputError("resumption: a turn that the provider continues from a token cannot be checked");
@@ -64,7 +78,11 @@ export const messagesWire: Wire = {
     if (fieldsOf(request.thinking).type !== "enabled" || !inUnthinkingTurn(messagesOf(request))) return request;
     const management = fieldsOf(request.context_management);
     const edits = listOf(management.edits, "edits").filter(({ type }) => !String(type).startsWith("clear_thinking"));
-    return { ...request, thinking: undefined, ...(management.edits ? { context_management: { ...management, edits } } : {}) };
+    return {
+      ...request,
+      thinking: undefined,
+      ...(management.edits ? { context_management: { ...management, edits } } : {}),
+    };
   },
 
   retry(request, discarded, feedback) {
@@ -97,5 +115,8 @@ export const messagesWire: Wire = {
     stop_details: null,
   }),
 
-  error: (type, message) => ({ type: "error", error: { type, message } }),
+  error: (type, message, cause) => ({
+    type: "error",
+    error: { type, message, details: cause instanceof ThreadError ? NO_THREADS : undefined },
+  }),
 };

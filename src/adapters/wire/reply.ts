@@ -12,7 +12,8 @@ export interface Reply {
   write(body: Fields, usage: unknown): string;
 }
 
-const withUsage = (body: Fields, usage: unknown): Fields => (!usage || usage === body.usage ? body : { ...body, usage });
+const withUsage = (body: Fields, usage: unknown): Fields =>
+  !usage || usage === body.usage ? body : { ...body, usage };
 
 function readWhole(response: Response, text: string): Reply {
   const value = jsonOrUndefined(text);

@@ -34,7 +34,8 @@ function partEvents(part: Fields, content_index: number): Fields[] {
 /** The item as it starts, and the events that complete it. */
 function split(item: Fields): [Fields, ...Fields[]] {
   const status = "in_progress";
-  if (item.type === "message") return [{ ...item, status, content: [] }, ...listOf(item.content, "content").flatMap(partEvents)];
+  if (item.type === "message")
+    return [{ ...item, status, content: [] }, ...listOf(item.content, "content").flatMap(partEvents)];
   if (item.type !== "function_call") return [item];
   return [
     { ...item, status, arguments: "" },
@@ -52,9 +53,12 @@ export const responsesStream: StreamFormat = {
     const [before, reply] = [events.slice(0, end), fieldsOf(events[end]?.response)];
     const listed = listOf(reply.output, "the reply's output");
     // Some servers do not repeat the items in the last event.
-    const finished = before.filter(({ type }) => type === "response.output_item.done").map(({ item }) => fieldsOf(item));
+    const finished = before
+      .filter(({ type }) => type === "response.output_item.done")
+      .map(({ item }) => fieldsOf(item));
     const output = listed.length > 0 ? listed : finished;
-    return { reply: { ...reply, output }, regular: end === events.length - 1 && agree(before, output) };
+    const regular = end === events.length - 1 && listed.length === output.length && agree(before, output);
+    return { reply: { ...reply, output }, regular };
   },
 
   events(response) {

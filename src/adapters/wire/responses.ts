@@ -77,7 +77,9 @@ export const responsesWire: Wire = {
     if (listOf(request.context_management, "context_management").length > 0) {
       throw new InputError("context_management: the gate cannot read a compacted conversation");
     }
-    const loaded = itemsOf(request.input).filter(({ type }) => type === "additional_tools" || type === "tool_search_output");
+    const loaded = itemsOf(request.input).filter(
+      ({ type }) => type === "additional_tools" || type === "tool_search_output",
+    );
     const tools = [request, ...loaded].flatMap((holder) => functionsIn(holder.tools));
     return { messages: fromResponses(request), tools: tools.length > 0 ? tools : undefined };
   },

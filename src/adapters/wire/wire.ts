@@ -2,7 +2,8 @@ import type { Fields } from "../../conversation/chat-builder.js";
 import type { ChatMessage } from "../../conversation/openai.js";
 import type { GuardRequest, Retry } from "../../gate/guard-types.js";
 
-export const REMOTE_MCP = "the writes of an MCP server that the provider calls cannot be stopped; connect to it yourself";
+export const REMOTE_MCP =
+  "the writes of an MCP server that the provider calls cannot be stopped; connect to it yourself";
 
 export type Feedback = Pick<Retry<unknown>, "results" | "userMessage">;
 
@@ -24,7 +25,7 @@ export interface Wire {
   withoutReasoning(reply: Fields): Fields;
   /** A reply that only says `text`, in place of `reply`. */
   plain(reply: Fields, text: string): Fields;
-  error(type: string, message: string): Fields;
+  error(type: string, message: string, cause: unknown): Fields;
 
   readonly stream: StreamFormat;
 }
