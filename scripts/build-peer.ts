@@ -6,7 +6,9 @@ import { join } from "node:path";
 import { cacheDir } from "../src/models/cache-dir.js";
 import { cloneLlamaSource, llamaRelease } from "./llama-source.js";
 
-const source = join(cacheDir(), `llama.cpp-${llamaRelease}`);
+// Arguments go to CMake, and each set of them has a build of its own.
+const options = process.argv.slice(2);
+const source = join(cacheDir(), [`llama.cpp-${llamaRelease}`, ...options].join("").replace(/[^\w.-]/g, "_"));
 const build = join(source, "build");
 const server = join(build, "bin", "llama-server");
 
@@ -16,7 +18,7 @@ if (!existsSync(server)) {
   const without = ["OPENSSL", "BUILD_UI", "USE_PREBUILT_UI", "BUILD_TESTS"].map((part) => `-DLLAMA_${part}=OFF`);
   rmSync(source, { recursive: true, force: true });
   cloneLlamaSource(source, ["."]);
-  cmake("-S", source, "-B", build, "-DCMAKE_BUILD_TYPE=Release", ...without, ...process.argv.slice(2));
+  cmake("-S", source, "-B", build, "-DCMAKE_BUILD_TYPE=Release", ...without, ...options);
   cmake("--build", build, "--target", "llama-server", "--parallel", String(availableParallelism()));
 }
 console.log(server);

@@ -40,7 +40,7 @@ Value TypedArray(Env env, const std::vector<T>& values) {
   return array;
 }
 
-// What a JavaScript object owns. `close` lets go at once; a task in flight keeps its own reference.
+// What a JavaScript object owns. `close` lets go of it off the event loop; a task in flight keeps its own reference.
 template <typename T>
 class Handle {
  public:
@@ -49,7 +49,9 @@ class Handle {
     Require(*slot_ != nullptr, "already closed");
     return *slot_;
   }
-  void close() const { slot_->reset(); }
+  Value close(Env env) const {
+    return RunAction(env, [last = std::make_shared<std::shared_ptr<T>>(std::move(*slot_))] { last->reset(); });
+  }
 
  private:
   std::shared_ptr<std::shared_ptr<T>> slot_;
@@ -101,10 +103,9 @@ Value ContextObject(Env env, std::shared_ptr<Context> created) {
          [handle](const CallbackInfo& args) { return Restore(args, handle.get(), &Context::RestoreCells); });
   Define(object, "restoreRecurrent",
          [handle](const CallbackInfo& args) { return Restore(args, handle.get(), &Context::RestoreRecurrent); });
-  Define(object, "close", [handle](const CallbackInfo&) {
-    handle.get()->Abandon();
-    handle.close();
-  });
+  Define(object, "abandon", [handle](const CallbackInfo&) { handle.get()->Abandon(); });
+  Define(object, "close", [handle](const CallbackInfo& args) { return handle.close(args.Env()); });
+  object.Set("q8VectorBits", handle.get()->q8_vector_bits());
   return object;
 }
 
@@ -134,12 +135,13 @@ Value ModelObject(Env env, std::shared_ptr<const Model> loaded) {
         args.Env(), [model = handle.get(), options] { return std::make_shared<Context>(model, options); },
         ContextObject);
   });
-  Define(object, "close", [handle](const CallbackInfo&) { handle.close(); });
+  Define(object, "close", [handle](const CallbackInfo& args) { return handle.close(args.Env()); });
   return object;
 }
 
 Object Init(Env, Object exports) {
   Define(exports, "bind", [](const CallbackInfo& args) { BindLlama(Texts(args[0])); });
+  Define(exports, "shareAttention", [](const CallbackInfo&) { ShareAttention(); });
   Define(exports, "checkHeader", [](const CallbackInfo& args) {
     Require(api.llama_decode != nullptr, "call bind first");
     return RunAction(args.Env(), [path = Text(args[0])] { CheckGgufHeader(path); });

@@ -61,6 +61,9 @@ class Context {
   // Cuts short a pass on the CPU, from any thread. That damages other sequences too, so nothing works afterwards.
   void Abandon() { abandoned_ = true; }
 
+  // Of the Q8Matmul in use, or 0.
+  int q8_vector_bits() const { return q8_matmul_ ? q8_matmul_->vector_bits() : 0; }
+
  private:
   std::unique_lock<std::mutex> Lock(const std::vector<llama_seq_id>& sequences);
   // Lock, then what Fork and Clear have put off.

@@ -58,6 +58,14 @@ void BindLlama(const std::vector<std::string>& library_paths) {
   api.llama_log_set(Log, nullptr);
 }
 
+void ShareAttention() {
+#ifdef _WIN32
+  _putenv_s("LLAMA_KV_ROWS_DISABLE", "1");
+#else
+  setenv("LLAMA_KV_ROWS_DISABLE", "1", /*overwrite=*/0);
+#endif
+}
+
 void ClearLlamaErrors() { first_error.clear(); }
 
 std::runtime_error LlamaError(const std::string& what) {

@@ -53,6 +53,9 @@ extern LlamaApi api;
 // Fills `api` from libraries that are already in the process, and takes over llama.cpp's log.
 void BindLlama(const std::vector<std::string>& library_paths);
 
+// Makes every later context attend over its whole cache under a mask. llama.cpp takes that only from the environment.
+void ShareAttention();
+
 void ClearLlamaErrors();
 
 // `what`, followed by the first error that llama.cpp has logged on this thread since ClearLlamaErrors.

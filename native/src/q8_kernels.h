@@ -39,7 +39,7 @@ inline void Prefetch(const char* start, int64_t bytes) {
 
 // Multiplies unsigned by signed bytes, four to a lane.
 struct Vnni {
-  static constexpr int kRows = 32, kTokens = 6, kSteps = 8;
+  static constexpr int kVectorBits = 512, kRows = 32, kTokens = 6, kSteps = 8;
 
   KEVGATE_AVX2 static __m256i TokenSteps(const int8_t* values, int) {
     return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(values));
@@ -77,7 +77,7 @@ struct Vnni {
 
 // Multiplies 16-bit values, two to a lane, since AVX2's product of bytes saturates.
 struct Avx2 {
-  static constexpr int kRows = 16, kTokens = 4, kSteps = 16;
+  static constexpr int kVectorBits = 256, kRows = 16, kTokens = 4, kSteps = 16;
 
   KEVGATE_AVX2 static __m256i TokenSteps(const int8_t* values, int first_step) {
     return _mm256_cvtepi8_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i*>(values + 2 * first_step)));

@@ -27,6 +27,8 @@ class PackedMatmul : public Q8Matmul {
     api.ggml_free(context);
   }
 
+  int vector_bits() const override { return Kernel::kVectorBits; }
+
   void TakeOver(ggml_tensor* node) override {
     if (node->op != GGML_OP_MUL_MAT) return;
     const ggml_tensor* weights = node->src[0];

@@ -11,6 +11,7 @@ class Q8Matmul {
   // The widest kernel of at most `vector_bits` that this processor runs, or null.
   static std::unique_ptr<Q8Matmul> Create(int vector_bits, int threads);
   virtual ~Q8Matmul() = default;
+  virtual int vector_bits() const = 0;
 
   // Call on a graph's nodes before it runs. A node that is such a product becomes a custom operation of ours.
   virtual void TakeOver(ggml_tensor* node) = 0;

@@ -3,18 +3,21 @@ import { access, constants, mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { cpus, totalmem } from "node:os";
 import { dirname, join } from "node:path";
 import { onExit } from "signal-exit";
-import { InputError, messageOf } from "../errors.js";
+import { InputError, KevgateError, messageOf } from "../errors.js";
 import { type BenchPlan, type BenchRow, bench } from "../evaluation/bench/bench.js";
 import { recordedWorkload } from "../evaluation/bench/recorded.js";
 import { corpusOf } from "../evaluation/bench/samples.js";
 import { syntheticWorkload } from "../evaluation/bench/synthetic.js";
 import { benchTable } from "../evaluation/bench/table.js";
+import { availableBytes } from "../judge/llama/fit.js";
+import { llamaRuntime } from "../judge/llama/runtime.js";
 import { openNativeJudge } from "../judge/native-judge.js";
 import { urlJudge } from "../judge/url-judge.js";
 import { cacheDir } from "../models/cache-dir.js";
 import { DEFAULT_MODEL } from "../models/catalogue.js";
+import { formatBytes } from "../models/disk.js";
 import { withProgressBar } from "../models/progress-bar.js";
-import { type KevShapeName, writeRandomKev } from "../models/random-kev.js";
+import { type KevShapeName, randomKevBytes, writeRandomKev } from "../models/random-kev.js";
 import { locateModel } from "../models/store.js";
 import type { BenchFlags } from "./bench-command.js";
 import { announce } from "./judge.js";
@@ -38,17 +41,28 @@ export async function runBench(flags: BenchFlags): Promise<void> {
   }
   const plan = await planOf(flags);
 
+  const runtime = await llamaRuntime();
   const results: BenchRow[][] = [];
   const time = async (model: string): Promise<void> => {
     const room = Math.ceil(Math.max(...flags.stateTokens) * 1.25);
     const contextTokens = room > DEFAULT_CONTEXT ? room : undefined;
+    const freeBefore = await availableBytes(runtime);
     const judge = announce(await openNativeJudge({ model, contextTokens, threads: flags.threads, diskCache: false }));
-    const rows = await bench(judge, plan).finally(() => judge.close());
+    const rows = await bench(judge, plan)
+      .then(async (rows) => {
+        const gpuMemoryBytes = runtime.backend === "cpu" ? undefined : freeBefore - (await availableBytes(runtime));
+        return rows.map((row) => ({ ...row, gpuMemoryBytes }));
+      })
+      .finally(() => judge.close());
     results.push(rows);
     (flags.json ? console.error : console.log)(`${benchTable(rows)}\n`);
   };
-  for (const model of models) await time(model);
-  for (const shape of random) await withRandomKev(shape, flags.type, plan, time);
+  // One model that fails must not cost the others' results.
+  const failures: unknown[] = [];
+  const keep = (error: unknown): void => void failures.push(error);
+  for (const model of models) await time(model).catch(keep);
+  for (const shape of random) await withRandomKev(shape, flags.type, plan, time).catch(keep);
+  if (results.length === 0) throw failures[0];
 
   if (flags.json) {
     const machine = { cpu: cpus()[0]?.model, memoryBytes: totalmem(), platform: `${process.platform}-${process.arch}` };
@@ -56,6 +70,7 @@ export async function runBench(flags: BenchFlags): Promise<void> {
     console.log(JSON.stringify({ version: FORMAT_VERSION, machine, workload, rows: results.flat() }, null, 2));
   }
   if (flags.chart) await writeFile(flags.chart, (await import("../evaluation/bench/chart.js")).benchChart(results));
+  if (failures.length > 0) throw new KevgateError(failures.map(messageOf).join("\n"));
 }
 
 async function planOf(flags: BenchFlags): Promise<BenchPlan> {
@@ -86,6 +101,13 @@ async function withRandomKev(
   { workload }: BenchPlan,
   use: (path: string) => Promise<void>,
 ): Promise<void> {
+  const runtime = await llamaRuntime();
+  const [bytes, available] = [randomKevBytes(shape, type), await availableBytes(runtime)];
+  if (bytes > available) {
+    throw new KevgateError(
+      `${shape} does not fit: its weights take ${formatBytes(bytes)}, but ${runtime.description} has ${formatBytes(available)}`,
+    );
+  }
   await mkdir(cacheDir(), { recursive: true });
   const folder = await mkdtemp(join(cacheDir(), "bench-"));
   const remove = (): void => rmSync(folder, { recursive: true, force: true });

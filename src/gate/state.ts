@@ -54,6 +54,10 @@ const renderedResults = new LRUCache<string, { setting: string; rendered: string
   sizeCalculation: ({ rendered }, text) => 100 + text.length + rendered.length,
 });
 
+export function clearRenderedResults(): void {
+  renderedResults.clear();
+}
+
 function renderResult(result: ToolResult, { sortHints, now }: StateContext): string {
   const { text, isError, call } = result;
   const hint = call && sortHints.get(call.name);

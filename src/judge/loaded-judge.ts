@@ -3,7 +3,6 @@ import { answerOf, answersText, softmax } from "./format/answers.js";
 import { renderRequest } from "./format/request.js";
 import type { AskOptions, Judge, JudgeInfo, JudgeRequest, JudgeResponse } from "./judge.js";
 import type { NativeModel } from "./llama/addon.js";
-import { llamaRuntime } from "./llama/runtime.js";
 import type { Engine, EngineStats } from "./prefill/engine.js";
 import type { Branch, Prompt } from "./prefill/prompt.js";
 import type { Readout } from "./readout/readout.js";
@@ -19,6 +18,8 @@ export interface NativeJudgeInfo extends JudgeInfo {
   /** The most tokens in a state and one question. */
   contextTokens: number;
   threads: number;
+  /** An estimate of what the weights and the context take. The cache's budget comes on top. */
+  modelBytes: number;
   cacheBudgetBytes: number;
 }
 
@@ -72,20 +73,15 @@ export class NativeJudge implements Judge {
     return (await this.readout.encodeState(state)).length;
   }
 
-  /** What all processes use of the GPU's memory. Undefined on the CPU. */
-  async gpuMemoryBytes(): Promise<number | undefined> {
-    const { llama } = await llamaRuntime();
-    return llama.gpu ? (await llama.getVramState()).used : undefined;
-  }
-
   /** Forgets what is cached in memory, once the work in hand is done. */
   clearCache(): Promise<void> {
+    this.readout.clearCache?.();
     return this.engine.clearCache();
   }
 
   async close(): Promise<void> {
     await this.engine.close();
-    this.model.close();
+    await this.model.close();
   }
 
   /** Text can tokenize differently where it is cut, so a boundary is as far as the part agrees with the whole. */

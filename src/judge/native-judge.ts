@@ -5,11 +5,10 @@ import { InputError, KevgateError, messageOf } from "../errors.js";
 import { cacheDir } from "../models/cache-dir.js";
 import { DEFAULT_MODEL } from "../models/catalogue.js";
 import { locateModel } from "../models/store.js";
-import type { NativeContext, NativeModel } from "./llama/addon.js";
 import { fitModel } from "./llama/fit.js";
 import { inspectModelFile } from "./llama/model-kind.js";
 import { LLAMA_RELEASE, llamaRuntime } from "./llama/runtime.js";
-import type { Settings, Tuning } from "./llama/settings.js";
+import type { Tuning } from "./llama/settings.js";
 import { NativeJudge } from "./loaded-judge.js";
 import { type NativeJudgeOptions, nativeJudgeOptions } from "./options.js";
 import { Engine } from "./prefill/engine.js";
@@ -19,7 +18,7 @@ import { KEV_WORD_SPLIT, kevReadout } from "./readout/kev.js";
 
 /** `tuning` is for this project's tests and measurements. */
 export async function openNativeJudge(given: NativeJudgeOptions = {}, tuning?: Partial<Tuning>): Promise<NativeJudge> {
-  const parsed = nativeJudgeOptions.safeParse(given);
+  const parsed = nativeJudgeOptions.safeParse({ ...given, threads: given.threads ?? threadsFromEnvironment() });
   if (!parsed.success) throw new InputError(`bad judge options:\n${z.prettifyError(parsed.error)}`);
   const options = parsed.data;
   const { name, path, entry } = await locateModel(options.model ?? DEFAULT_MODEL);
@@ -41,7 +40,7 @@ export async function openNativeJudge(given: NativeJudgeOptions = {}, tuning?: P
       ? kevReadout(model, kind.temperatures)
       : chatReadout(model, kind)
     ).catch(refuse);
-    const context = await createContext(model, settings, readout.logitTokens).catch((cause) => {
+    const context = await model.createContext({ ...settings, logitTokens: readout.logitTokens }).catch((cause) => {
       throw new KevgateError(`cannot run ${name} on ${runtime.description}: ${messageOf(cause)}`, { cause });
     });
     const info = {
@@ -51,24 +50,18 @@ export async function openNativeJudge(given: NativeJudgeOptions = {}, tuning?: P
       readout: kind.readout,
       contextTokens,
       threads: settings.threads,
+      modelBytes: fit.bytes,
       cacheBudgetBytes: cacheBytes,
     };
     return new NativeJudge(info, model, readout, new Engine(context, settings, { ...options, cacheBytes, policies }));
   } catch (error) {
-    model.close();
+    await model.close();
     throw error;
   }
 }
 
-/** llama.cpp takes `sharedAttention` only from the environment, which it reads as it makes a context. */
-async function createContext(model: NativeModel, settings: Settings, logitTokens: Int32Array): Promise<NativeContext> {
-  const isOursToSet = settings.sharedAttention && process.env.LLAMA_KV_ROWS_DISABLE === undefined;
-  if (isOursToSet) process.env.LLAMA_KV_ROWS_DISABLE = "1";
-  try {
-    return await model.createContext({ ...settings, logitTokens });
-  } finally {
-    if (isOursToSet) delete process.env.LLAMA_KV_ROWS_DISABLE;
-  }
+function threadsFromEnvironment(): number | undefined {
+  return process.env.KEVGATE_THREADS ? Number(process.env.KEVGATE_THREADS) : undefined;
 }
 
 /** Changes whenever the file is written or replaced, and costs nothing next to hashing gigabytes at every start. */

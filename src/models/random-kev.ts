@@ -1,4 +1,4 @@
-import { float32, type Metadata, type WriteOptions, writeGguf } from "./gguf-writer.js";
+import { float32, type Metadata, tensorBytes, type WriteOptions, writeGguf } from "./gguf-writer.js";
 import { ATTENTION_INTERVAL, CONVOLUTION, type KevShape, type KevShapeName, kevShapes } from "./kev-shapes.js";
 import { randomKevWeights } from "./random-kev-weights.js";
 import { copyVocabulary, learnVocabulary, padVocabulary } from "./random-vocabulary.js";
@@ -67,6 +67,12 @@ export async function writeRandomKev(path: string, options: RandomKevOptions): P
   };
   const headWidth = Number(metadata["qwen35.embedding_length_out"] ?? 0);
   await writeGguf(path, metadata, randomKevWeights(shape, { type, seed, tokens, headWidth }), options);
+}
+
+export function randomKevBytes(name: KevShapeName, type: TensorType): number {
+  const shape: KevShape = kevShapes[name];
+  const tensors = randomKevWeights(shape, { type, seed: 0, tokens: shape.embeddingRows ?? 0, headWidth: 512 });
+  return tensors.reduce((bytes, tensor) => bytes + tensorBytes(tensor), 0);
 }
 
 function networkMetadata(shape: KevShape): Metadata {

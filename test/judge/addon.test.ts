@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { llamaRuntime } from "../../src/judge/llama/runtime.js";
 import { tinyKev } from "../models/fixtures.js";
 
@@ -84,6 +84,7 @@ test.for([256, 512])("our %i-bit Q8_0 kernel gives llama.cpp's rows", async (bit
   const model = await addon.loadModel({ path: await tinyKev({ type: "Q8_0" }), wordSplit: "", vocabularyOnly: false });
   const rowsWith = async (q8VectorBits, threads) => {
     const context = await model.createContext({ ...settings, passOutputs: 32, q8VectorBits, threads });
+    skip(context.q8VectorBits !== q8VectorBits, "this machine does not run that kernel");
     const rows = [];
     // Counts that do and do not fill the last tile of either kernel.
     for (const length of [8, 9, 12, 31]) {
@@ -97,9 +98,22 @@ test.for([256, 512])("our %i-bit Q8_0 kernel gives llama.cpp's rows", async (bit
   };
   const [theirs, ours] = [await rowsWith(0, 1), await rowsWith(bits, 1)];
   const errors = ours.map((row, i) => Math.hypot(...row.map((value, k) => value - theirs[i][k])) / Math.hypot(...row));
-  skip(Math.max(...errors) === 0, "this machine does not use the kernel");
+  expect(Math.max(...errors)).toBeGreaterThan(0); // or the kernel did not run
   // Sums in another order differ in the last bit, and now and then that rounds an activation the other way.
   expect(errors.filter((error) => error < 1e-5).length).toBeGreaterThan(errors.length / 3);
   expect(Math.max(...errors)).toBeLessThan(0.03);
   expect(await rowsWith(bits, 2)).toEqual(ours);
+});
+
+test("a context can be abandoned and closed under a running pass", async () => {
+  const { model } = await open();
+  const context = await model.createContext({ ...settings, cells: 8192, passTokens: 8192 });
+  const running = context.run(pass({ tokens: Array(8000).fill(1) })).then(
+    () => "finished",
+    ({ message }) => message,
+  );
+  await vi.waitFor(() => expect(() => context.clear(1)).toThrow("busy"), { interval: 1 });
+  context.abandon();
+  await Promise.all([context.close(), model.close()]);
+  expect(await running).toMatch((await llamaRuntime()).backend === "cpu" ? "status 2" : "finished");
 });

@@ -3,7 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { llamaRuntime } from "../../src/judge/llama/runtime.js";
 import { SavedStates } from "../../src/judge/prefill/saved-states.js";
+import { sharedLength } from "../../src/judge/tokens.js";
 import { tinyKev } from "../models/fixtures.js";
 import { largestGap, mixedQuestions, probabilitiesOf, prose, testJudge } from "./helpers.js";
 
@@ -11,7 +13,12 @@ const model = await tinyKev();
 const policy = `${prose(0, 200)}\n`;
 const TOLERANCE = 0.005;
 
-afterEach(() => vi.restoreAllMocks());
+vi.mock("../../src/judge/tokens.js", { spy: true });
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.resetAllMocks();
+  vi.unstubAllEnvs();
+});
 
 describe("speed never changes an answer", () => {
   const step = fc.record({
@@ -51,13 +58,24 @@ describe("speed never changes an answer", () => {
     return Math.max(...gaps);
   }
 
-  // Odd scripts run as a GPU would: conversations side by side in the context, and sharing passes.
-  const gpuLike = { idleCells: Infinity, sharedAttention: false, passCost: 200, sequences: 9, passBranches: 6 };
+  // Odd scripts run as on CUDA: conversations side by side in the context, and sharing passes.
+  const gpuLike = { idleCells: Infinity, passCost: 200, sequences: 9, passBranches: 6 };
   test.each([...scripts.entries()])("random growth, edits, evictions and cancellations %i", async (i, steps) => {
+    await llamaRuntime();
+    if (i % 2) vi.stubEnv("LLAMA_KV_ROWS_DISABLE", undefined);
     expect(await drift(steps, i % 2 ? gpuLike : {})).toBeLessThan(TOLERANCE);
   });
 
-  test("the same comparison catches a stale checkpoint", async () => {
+  test.each([...scripts.slice(0, 2).entries()])(
+    "script %i fails when stale checkpoints are served",
+    async (_, steps) => {
+      // Checkpoints survive any change after their first token.
+      vi.mocked(sharedLength).mockImplementation((a, b) => (a[0] === b[0] ? Math.min(a.length, b.length) : 0));
+      expect(await drift(steps)).toBeGreaterThan(4 * TOLERANCE);
+    },
+  );
+
+  test("a stale recurrent state alone is caught too", async () => {
     const { setRecurrent } = SavedStates.prototype;
     const firstAt = new Map();
     // A checkpoint gets the recurrent state of whichever conversation first ended one at that position.

@@ -19,6 +19,7 @@ export class FakeContext {
       "saveRecurrent",
       "restoreCells",
       "restoreRecurrent",
+      "abandon",
       "close",
     ]) {
       this[name] = this[name].bind(this);
@@ -81,7 +82,8 @@ export class FakeContext {
 
   catchUp = () => this.exclusively(() => {});
 
-  close() {}
+  abandon() {}
+  async close() {}
 
   sequence(id) {
     check(id >= 0 && id < this.settings.sequences, "no such sequence");

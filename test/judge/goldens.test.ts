@@ -106,8 +106,15 @@ describe.skipIf(!hasShared)("real Kev weights", () => {
     "$id gives the reference probabilities",
     { timeout: 1_800_000 },
     async ({ id, cases, temperature, obtain }, { skip }) => {
-      await obtain(id).catch((error) => skip(`the weights cannot be had: ${error.message}`));
-      const judge = await testJudge({ model: id, threads: undefined });
+      await obtain(id).catch((error) => {
+        // A download with the wrong hash is a failure.
+        skip(
+          /cannot be reached|answered 4|models pull/.test(error.message),
+          `the weights cannot be had: ${error.message}`,
+        );
+        throw error;
+      });
+      const judge = await testJudge({ model: id });
       for (const { request, probs } of cases) {
         const { answers } = await judge.ask(request);
         const got = renderRequest(request).questions.flatMap(({ id, options }) => {

@@ -3,7 +3,7 @@ import { openNativeJudge } from "../../src/judge/native-judge.js";
 
 /** A judge that is closed when the test ends, and that leaves nothing in the user's cache folder. */
 export async function testJudge(options, tuning?) {
-  const judge = await openNativeJudge({ diskCache: false, contextTokens: 4096, threads: 1, ...options }, tuning);
+  const judge = await openNativeJudge({ diskCache: false, contextTokens: 4096, ...options }, tuning);
   onTestFinished(() => judge.close());
   return judge;
 }

@@ -107,7 +107,9 @@ describe("refusals", () => {
   });
 
   test("a model that does not fit, before it is loaded", async () => {
-    const loadModel = vi.spyOn((await llamaRuntime()).addon, "loadModel");
+    const { addon, llama } = await llamaRuntime();
+    const loadModel = vi.spyOn(addon, "loadModel");
+    vi.spyOn(llama, "getVramState").mockResolvedValue({ free: 2e6 });
     vi.spyOn(process, "constrainedMemory").mockReturnValue(2e6);
     onTestFinished(() => vi.restoreAllMocks());
     await expect(openNativeJudge({ model })).rejects.toThrow(
@@ -124,11 +126,17 @@ describe("refusals", () => {
 describe("lifecycle", () => {
   const long = { state: prose(2, 4000), questions: mixedQuestions(2) };
 
+  /** Between the first pass and the second there is one turn of the event loop, which this also needs to be free. */
+  async function midPass(judge) {
+    while (judge.stats.tokensRead === 0) await new Promise(setImmediate);
+    for (let turn = 0; turn < 3; turn++) await new Promise(setImmediate);
+  }
+
   test("a cancelled request stops within a pass and spoils nothing", async () => {
-    const judge = await testJudge({ model, contextTokens: 8192 });
+    const judge = await testJudge({ model, contextTokens: 8192 }, { passTokens: 256 });
     const controller = new AbortController();
     const asking = judge.ask(long, { signal: controller.signal });
-    while (judge.stats.tokensRead === 0) await new Promise(setImmediate); // which also needs a free event loop
+    await midPass(judge);
     const readBefore = judge.stats.tokensRead;
     controller.abort(new Error("no longer needed"));
     await expect(asking).rejects.toThrow("no longer needed");
@@ -142,7 +150,7 @@ describe("lifecycle", () => {
   test("closing fails the work in hand and all that follows", async () => {
     const judge = await testJudge({ model, contextTokens: 8192 });
     const failure = expect(judge.ask(long)).rejects.toThrow("the judge is closed");
-    while (judge.stats.tokensRead === 0) await new Promise(setImmediate);
+    await midPass(judge);
     await judge.close();
     await failure;
     await expect(judge.ask(long)).rejects.toThrow("the judge is closed");
@@ -152,7 +160,7 @@ describe("lifecycle", () => {
     ["left open", "await judge.ask(request);"],
     [
       "in mid-pass",
-      "judge.ask(request); while (!judge.stats.tokensRead) await new Promise(setImmediate); process.exit(0);",
+      "judge.ask(request); while (!judge.stats.tokensRead) await new Promise(setImmediate); setTimeout(process.exit, 3);",
     ],
   ])("a process ends cleanly with a judge %s", (_, ending) => {
     const script = `import { openNativeJudge } from "./dist/judge/native-judge.js";

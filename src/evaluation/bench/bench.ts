@@ -1,6 +1,7 @@
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";
 import { type Gate, WriteGate } from "../../gate/gate.js";
+import { clearRenderedResults } from "../../gate/state.js";
 import type { Judge } from "../../judge/judge.js";
 import type { NativeJudge } from "../../judge/loaded-judge.js";
 import { Sandbox } from "../../sandbox/sandbox.js";
@@ -37,12 +38,12 @@ export interface BenchRow extends Shape, Timing {
   checks: number;
   /** Of the tokens that went through the model. */
   tokensPerSecond: number;
-  /** The median time per check outside llama.cpp's context: rendering, tokenizing, sandbox, scheduling. */
+  /** The median time per check in which llama.cpp had to wait for rendering, tokenizing, the sandbox or scheduling. */
   overheadMs: number;
   /** The longest that the event loop was held up, to within 5 ms. */
   longestStallMs: number;
   peakMemoryBytes: number;
-  /** In use on the GPU, by any process. */
+  /** How far the GPU's free memory has fallen since before the model was loaded. */
   gpuMemoryBytes?: number;
   /** `speedup` is the peer's time over ours. */
   peer?: Timing & { speedup: number; largestDifference: number };
@@ -115,6 +116,7 @@ async function measure(
   };
   let longestStallMs = 0;
   for (const samples of dealt) {
+    clearRenderedResults();
     await judge.clearCache();
     await prepareRound(ours, scenario, samples);
     const before = judge.stats;
@@ -125,7 +127,7 @@ async function measure(
     const round = await timeRound(ours, samples).finally(() => clearInterval(sampler));
     rounds.ours.push(round);
     stalls.disable();
-    longestStallMs = Math.max(longestStallMs, stalls.max / 1e6);
+    longestStallMs = Math.max(longestStallMs, stalls.max / 1e6 - STALL_SAMPLE_MS);
     noteMemory();
     work.tokens += judge.stats.tokensRead - before.tokensRead;
     work.overheadsMs.push((round.elapsedMs - (judge.stats.modelMs - before.modelMs)) / samples.length);
@@ -152,7 +154,6 @@ async function measure(
     overheadMs: percentile(work.overheadsMs, 50),
     longestStallMs,
     peakMemoryBytes: work.peakMemoryBytes,
-    gpuMemoryBytes: await judge.gpuMemoryBytes(),
     peer: theirs && compare(rounds.ours, rounds.theirs),
   };
 }

@@ -5,6 +5,7 @@ import { KevgateError, messageOf } from "../../errors.js";
 
 export interface Addon {
   bind(libraryPaths: string[]): void;
+  shareAttention(): void;
   checkHeader(path: string): Promise<void>;
   loadModel(options: { path: string; wordSplit: string; vocabularyOnly: boolean }): Promise<NativeModel>;
 }
@@ -12,7 +13,7 @@ export interface Addon {
 export interface NativeModel {
   tokenize(texts: string[], parseSpecial: boolean): Promise<Int32Array[]>;
   createContext(options: ContextSettings & { logitTokens: Int32Array }): Promise<NativeContext>;
-  close(): void;
+  close(): Promise<void>;
 }
 
 export interface ContextSettings {
@@ -45,7 +46,10 @@ export interface NativeContext {
   saveRecurrent(sequence: number): Promise<Buffer>;
   restoreCells(sequence: number, saved: Buffer): Promise<void>;
   restoreRecurrent(sequence: number, saved: Buffer): Promise<void>;
-  close(): void;
+  abandon(): void;
+  close(): Promise<void>;
+  /** Of the addon's kernel in use, or 0. */
+  readonly q8VectorBits: number;
 }
 
 export function loadAddon(): Addon {

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { availableParallelism, totalmem } from "node:os";
 import { GgufInsights } from "node-llama-cpp";
 import { KevgateError } from "../../errors.js";
@@ -8,6 +9,8 @@ import { type Settings, TUNINGS, type Tuning } from "./settings.js";
 
 const DEFAULT_CONTEXTS = [32_768, 16_384, 8_192];
 const MAX_DEFAULT_CACHE_BYTES = 16 * 2 ** 30;
+/** The activations of one token in a pass, in floats for each unit of the model's width. */
+const ACTIVATION_WIDTHS = 24;
 
 export interface Fit {
   settings: Settings;
@@ -25,14 +28,20 @@ export interface FitOptions {
   tuning?: Partial<Tuning>;
 }
 
-/** The longest context and fastest tuning that the backend's memory holds. Throws, with the figures, if none does. */
+const ramBytes = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
+
+/** What a model may take: the GPU's free memory, or all the RAM that this process is allowed. */
+export async function availableBytes({ llama, backend }: Runtime): Promise<number> {
+  return backend === "cpu" ? ramBytes() : (await llama.getVramState()).free;
+}
+
+/** The longest context and first tuning that the backend's memory holds. Throws, with the figures, if none does. */
 export async function fitModel(name: string, file: ModelFile, runtime: Runtime, options: FitOptions): Promise<Fit> {
   const { llama, backend } = runtime;
   const insights = await GgufInsights.from(file.gguf, llama);
-  const ram = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  const vram = backend === "cpu" ? undefined : await llama.getVramState();
-  const available = vram?.free ?? ram;
-  const threads = options.threads ?? Math.min(llama.cpuMathCores, availableParallelism());
+  const available = await availableBytes(runtime);
+  const hasOwnMemory = backend !== "cpu" && (await llama.getVramState()).unifiedSize === 0;
+  const threads = options.threads ?? Math.min(llama.cpuMathCores, availableParallelism(), await cpuQuota());
   const contexts = options.contextTokens
     ? [options.contextTokens]
     : DEFAULT_CONTEXTS.map((tokens) => Math.min(tokens, file.trainedContext));
@@ -42,7 +51,7 @@ export async function fitModel(name: string, file: ModelFile, runtime: Runtime, 
       const tuning = { ...preset, ...options.tuning };
       const settings = { ...tuning, threads, cells: contextTokens + tuning.passTokens };
       const bytes = insights.modelSize + contextBytes(insights, settings);
-      const spareRam = vram && vram.unifiedSize === 0 ? ram : ram - bytes;
+      const spareRam = Math.max(0, ramBytes() - (hasOwnMemory ? 0 : bytes));
       return {
         settings,
         contextTokens,
@@ -57,19 +66,30 @@ export async function fitModel(name: string, file: ModelFile, runtime: Runtime, 
   throw new KevgateError(
     `${name} does not fit: its weights take ${formatBytes(insights.modelSize)} and a context of ${least.contextTokens} ` +
       `tokens about ${formatBytes(least.bytes - insights.modelSize)}, but ${runtime.description} has ` +
-      `${formatBytes(available)}. Choose a smaller model or quantization${vram ? ", or set KEVGATE_BACKEND=cpu" : ""}`,
+      `${formatBytes(available)}. Choose a smaller model or quantization${hasOwnMemory ? ", or set KEVGATE_BACKEND=cpu" : ""}`,
   );
 }
 
-function contextBytes(insights: GgufInsights, { cells, sequences, passTokens, flashAttention }: Settings): number {
+function contextBytes(
+  insights: GgufInsights,
+  { cells, sequences, passTokens, passOutputs, flashAttention }: Settings,
+): number {
   const allSequences = sequences + 2; // the addon keeps two of its own
   const { cpuRam, gpuVram } = insights.estimateContextResourceRequirements({
     contextSize: Math.ceil(cells / allSequences), // it counts per sequence, and ours share their cells
     sequences: allSequences,
-    batchSize: passTokens,
+    batchSize: passOutputs, // it counts a row of logits for every token of a batch
+    includeGraphOverhead: false,
     flashAttention,
     swaFullCache: true,
     modelGpuLayers: 0,
   });
-  return cpuRam + gpuVram;
+  const activationsAndMask = 4 * ACTIVATION_WIDTHS * (insights.embeddingVectorSize ?? 0) + 2 * cells;
+  return cpuRam + gpuVram + passTokens * activationsAndMask;
+}
+
+/** A container's CPU limit, which Node 20 does not see. Threads beyond it would spin on each other's time. */
+async function cpuQuota(): Promise<number> {
+  const [quota, period] = (await readFile("/sys/fs/cgroup/cpu.max", "utf8").catch(() => "")).split(" ");
+  return Math.max(1, Math.floor(Number(quota) / Number(period))) || Infinity;
 }

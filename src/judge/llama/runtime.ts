@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path";
 import { getLlama, type Llama, LlamaLogLevel } from "node-llama-cpp";
 import { KevgateError, messageOf } from "../../errors.js";
 import { type Addon, loadAddon } from "./addon.js";
+import { sharesAttention } from "./settings.js";
 
 /** The addon passes llama.cpp's structs by value, so any other release could corrupt memory. */
 export const LLAMA_RELEASE = "v0.9.0";
@@ -37,7 +38,10 @@ async function start(): Promise<Runtime> {
   const llama = await getLlama({ build: "never", gpu, logLevel: LlamaLogLevel.disabled, progressLogs: false }).catch(
     (cause) => {
       const message = `no prebuilt llama.cpp runs here${forced ? ` on ${forced}` : ""} (${messageOf(cause)})`;
-      throw new KevgateError(`${message}. Was kevgate installed without its optional dependencies?`, { cause });
+      throw new KevgateError(
+        `${message}. ${forced ? "Unset KEVGATE_BACKEND" : "Was kevgate installed without its optional dependencies?"}`,
+        { cause },
+      );
     },
   );
   const { release } = llama.llamaCppRelease;
@@ -48,6 +52,7 @@ async function start(): Promise<Runtime> {
     );
   }
   addon.bind(loadedLibraries());
+  if (sharesAttention(llama.gpu || "cpu")) addon.shareAttention();
   if (!llama.gpu) return { llama, addon, backend: "cpu", description: "cpu" };
   const devices = await llama.getGpuDeviceNames();
   return { llama, addon, backend: llama.gpu, description: `${llama.gpu} (${devices.join(", ")})` };

@@ -6,25 +6,30 @@ export interface Settings extends ContextSettings {
   passBranches: number;
   /** What a pass costs however few its tokens, counted in tokens. */
   passCost: number;
-  /** Whether a pass attends over the whole cache under a mask, so that questions share their reads of the state. */
-  sharedAttention: boolean;
   /** The most cells that other conversations may hold during a pass. Shared attention pays for each. */
   idleCells: number;
 }
 
 export type Tuning = Omit<Settings, "cells" | "threads">;
 
-const GPU = { flashAttention: true, sharedAttention: false, idleCells: Infinity, q8VectorBits: 0 } as const;
-const CPU = { flashAttention: true, sharedAttention: true, idleCells: 1024, q8VectorBits: 512 } as const;
-const SMALL_GPU = { ...GPU, sequences: 22, passBranches: 16, passOutputs: 64, passTokens: 512 };
+/**
+ * Whether a pass attends over the whole cache under a mask, and not over each sequence's own cells. On a CPU, questions
+ * then share their reads of the state. On Metal the other way reserves a copy of the cache for every sequence.
+ */
+export const sharesAttention = (backend: Backend): boolean => backend !== "cuda";
 
-/** For each backend the fastest tuning, then any that takes less memory. docs/performance.md has the measurements. */
+const CPU = { flashAttention: true, q8VectorBits: 512, idleCells: 1024 } as const;
+const CUDA = { flashAttention: true, q8VectorBits: 0, idleCells: Infinity } as const;
+const SMALL = { sequences: 22, passBranches: 16, passOutputs: 64 };
+const OTHER_GPU = { ...CUDA, ...SMALL, idleCells: 4096, passTokens: 512 };
+
+/** For each backend the preferred tuning, then any that takes less memory. docs/performance.md says what each rests on. */
 export const TUNINGS: Record<Backend, readonly Tuning[]> = {
   cpu: [{ ...CPU, sequences: 14, passBranches: 8, passOutputs: 32, passTokens: 256, passCost: 20 }],
   cuda: [
-    { ...GPU, sequences: 48, passBranches: 32, passOutputs: 128, passTokens: 2048, passCost: 200 },
-    { ...SMALL_GPU, passTokens: 1024, passCost: 100 },
+    { ...CUDA, sequences: 48, passBranches: 32, passOutputs: 128, passTokens: 2048, passCost: 200 },
+    { ...CUDA, ...SMALL, passTokens: 1024, passCost: 100 },
   ],
-  metal: [{ ...SMALL_GPU, passCost: 32 }],
-  vulkan: [{ ...SMALL_GPU, passCost: 64 }],
+  metal: [{ ...OTHER_GPU, passCost: 32 }],
+  vulkan: [{ ...OTHER_GPU, passCost: 64 }],
 };

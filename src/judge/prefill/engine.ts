@@ -39,6 +39,8 @@ export class Engine {
   private readonly watchdog: Watchdog;
   private working?: Promise<void>;
   private closed?: KevgateError;
+  private stopWaiting?: () => void;
+  private closing?: Promise<void>;
   private tokensReused = 0;
 
   constructor(
@@ -47,7 +49,10 @@ export class Engine {
     private readonly options: EngineOptions,
   ) {
     this.queue = new JobQueue(options.maxQueue);
-    this.watchdog = new Watchdog(context, (error) => this.queue.failAll(error));
+    this.watchdog = new Watchdog(context, (error) => {
+      this.queue.failAll(error);
+      this.stopWaiting?.();
+    });
     this.context = this.watchdog.context;
     this.cache = new PrefixCache(this.context, settings, options.cacheBytes);
   }
@@ -80,14 +85,21 @@ export class Engine {
     this.cache.clear();
   }
 
-  async close(): Promise<void> {
-    if (!this.closed) {
-      this.closed = new KevgateError("the judge is closed");
-      this.queue.failAll(this.closed);
-      this.context.close();
-    }
-    if (!this.watchdog.stall) await this.working;
-    await this.options.policies?.flush();
+  close(): Promise<void> {
+    this.closing ??= this.shutDown();
+    return this.closing;
+  }
+
+  private async shutDown(): Promise<void> {
+    this.closed = new KevgateError("the judge is closed");
+    this.queue.failAll(this.closed);
+    this.context.abandon();
+    // A call that hangs keeps the context for itself.
+    await new Promise<void>((resolve) => {
+      this.stopWaiting = resolve;
+      Promise.resolve(this.watchdog.stall ?? this.working).then(() => resolve());
+    });
+    await Promise.all([this.context.close(), this.options.policies?.flush()]);
   }
 
   private async work(): Promise<void> {

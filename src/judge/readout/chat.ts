@@ -14,7 +14,7 @@ const LETTER_LABELS = [...LETTERS, ...LETTERS.flatMap((first) => LETTERS.map((se
 
 /** Asks an instruction-tuned model in one user turn, and reads the logits of the labels that could start its reply. */
 export async function chatReadout(model: NativeModel, chat: ChatModel): Promise<Readout> {
-  const tokenize = async (text: string): Promise<Int32Array> => concat(await model.tokenize([text], false));
+  const tokenize = async (text: string): Promise<Int32Array> => concat(await model.tokenize(cutLongRuns(text), false));
   const { before, after } = await userTurn(model, chat);
   const yesNo = await labelTokens(model, YES_NO);
   if (yesNo.size < YES_NO.length) throw new InputError('its vocabulary has no single tokens for "Yes" and "No"');
@@ -28,8 +28,8 @@ export async function chatReadout(model: NativeModel, chat: ChatModel): Promise<
     encodeState: async (state) => concat([before, await tokenize(state)]),
 
     async encodeQuestions(questions) {
-      const texts = questions.map((question) => questionText(question, labels));
-      return (await model.tokenize(texts, false)).map((text) => {
+      const texts = await Promise.all(questions.map((question) => tokenize(questionText(question, labels))));
+      return texts.map((text) => {
         const tokens = concat([text, after]);
         return { tokens, outputs: [tokens.length - 1] };
       });
@@ -42,6 +42,14 @@ export async function chatReadout(model: NativeModel, chat: ChatModel): Promise<
       return [...(row as Float32Array).subarray(first, first + options.length)];
     },
   };
+}
+
+/** llama.cpp splits some vocabularies' words with a recursive regex, and one endless word overflows its stack. */
+function cutLongRuns(text: string): string[] {
+  const cuts = [...text.matchAll(/\S{1,500}|\s{1,500}/gu)].flatMap(({ 0: run, index }) =>
+    run.length >= 500 ? index + run.length : [],
+  );
+  return [0, ...cuts].map((start, i) => text.slice(start, cuts[i]));
 }
 
 function questionText({ id, type, instructions, options }: RenderedQuestion, labels: readonly string[]): string {

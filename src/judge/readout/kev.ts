@@ -17,11 +17,12 @@ export async function kevReadout(model: NativeModel, temperatures: Record<Questi
   const missing = DELIMITERS.find((_, i) => delimiters[i]?.length !== 1);
   if (missing) throw new InputError(`its vocabulary lacks Kev's delimiter ${missing}`);
   const [stateStart, questionStart, optionStart, optionEnd, decide] = delimiters as Five<Int32Array>;
-  const tokenize = lineTokenizer((lines) => model.tokenize(lines.map(asPlainText), true));
+  const { tokenize, clearCache } = lineTokenizer((lines) => model.tokenize(lines.map(asPlainText), true));
 
   return {
     logitTokens: new Int32Array(),
     afterState: questionStart,
+    clearCache,
 
     encodeState: async (state) => concat([stateStart, ...(await tokenize([state]))]),
 

@@ -9,6 +9,7 @@ export interface Readout {
   readonly afterState: Int32Array;
   encodeState(state: string): Promise<Int32Array>;
   encodeQuestions(questions: readonly RenderedQuestion[]): Promise<Branch[]>;
+  clearCache?(): void;
   countTokens(text: string): Promise<number>;
   logits(question: RenderedQuestion, rows: readonly Float32Array[]): number[];
 }
