@@ -1,6 +1,11 @@
 import type { BaseChatModel, BindToolsInput } from "@langchain/core/language_models/chat_models";
-import { type AIMessage, type BaseMessageLike, coerceMessageLikeToMessage } from "@langchain/core/messages";
-import { type Runnable, RunnableLambda } from "@langchain/core/runnables";
+import {
+  type AIMessage,
+  type BaseMessage,
+  type BaseMessageLike,
+  coerceMessageLikeToMessage,
+} from "@langchain/core/messages";
+import { ensureConfig, getCallbackManagerForConfig, Runnable, type RunnableConfig } from "@langchain/core/runnables";
 import { AsyncLocalStorageProviderSingleton } from "@langchain/core/singletons";
 import { type AgentMiddleware, createMiddleware, type ModelRequest, toolStrategy } from "langchain";
 import { InputError } from "../errors.js";
@@ -51,6 +56,23 @@ export function gateMiddleware(gate: Gate, options: AdapterOptions = {}): AgentM
   });
 }
 
+/** A `RunnableLambda` would be a run of its own, which costs more than the gate does. */
+class GatedModel extends Runnable<BaseMessageLike[], AIMessage> {
+  lc_namespace = ["kevgate"];
+  readonly #call: (messages: BaseMessage[], config: RunnableConfig) => Promise<AIMessage>;
+
+  constructor(call: (messages: BaseMessage[], config: RunnableConfig) => Promise<AIMessage>) {
+    super();
+    this.#call = call;
+  }
+
+  async invoke(input: BaseMessageLike[], given?: RunnableConfig): Promise<AIMessage> {
+    const config = ensureConfig(given);
+    if (Array.isArray(config.callbacks)) config.callbacks = await getCallbackManagerForConfig(config);
+    return this.#call(input.map(coerceMessageLikeToMessage), config);
+  }
+}
+
 /** Stands in for `model.bindTools(tools)` in a node of your own graph. */
 export function gateModel(
   model: BaseChatModel,
@@ -60,17 +82,15 @@ export function gateModel(
   if (!model.bindTools) throw new InputError("gateModel needs a chat model to which no tools are bound yet");
   const first = model.bindTools(tools, bind);
   const again = model.bindTools(tools, { ...bind, tool_choice: relaxed(bind?.tool_choice) });
-  return RunnableLambda.from((input: BaseMessageLike[], given) => {
-    const messages = input.map(coerceMessageLikeToMessage);
-    const config = { ...given };
-    return guardCall<AIMessage>(gate, options, {
+  return new GatedModel((messages, config) =>
+    guardCall<AIMessage>(gate, options, {
       messages,
       tools,
       model,
-      settings: { ...bind, ...given },
+      settings: { ...bind, ...config },
       config,
       send: (feedback) =>
         feedback ? again.invoke([...messages, ...feedback], config) : first.invoke(messages, config),
-    });
-  });
+    }),
+  );
 }

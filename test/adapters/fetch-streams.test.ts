@@ -82,6 +82,11 @@ test("a call in a chunk's `message` does not reach the client", async () => {
   expect(chat.read(await (await setUp(chat, [sse(chat.frame(events))], streamed)).ask()).calls).toEqual([]);
 });
 
+test("a chat reply that comes whole in one chunk is checked", async () => {
+  const script = [wrong(), right].map((reply) => sse(chat.frame([wholeOf(chat, reply)])));
+  expect(chat.read(await (await setUp(chat, script, streamed)).ask())).toMatchObject(right);
+});
+
 describe.each(formats)("$name", (format) => {
   test("passes on nothing of a stream, wherever it is cut", async () => {
     const text = format.frame(eventsOf(format, right));

@@ -1,5 +1,6 @@
 import { providerStrategy, toolStrategy } from "langchain";
 import { describe, expect, test } from "vitest";
+import { gateModel } from "../../src/adapters/langchain.js";
 import { refund, returnsDesk } from "./driver.js";
 import { agentWith, langchainDriver, langchainDriverWith, langgraphDriver, ScriptedModel } from "./langchain-driver.js";
 import { adapterSuite, done, expectRefusal, FEEDBACK, json, play, REJECTED, right, spiedGate, wrong } from "./suite.js";
@@ -53,6 +54,16 @@ describe.each(Object.entries(listeners))("a client that listens to %s", (_, list
     expect(client).toContain(json(text).slice(1, -1));
     expect(client).not.toContain(REJECTED);
   });
+});
+
+test("outside a graph, a gated model keeps a discarded reply from the call's own callbacks", async () => {
+  const { gate } = await spiedGate();
+  const script = [wrong(), done];
+  const tokens = [];
+  const llm = gateModel(new ScriptedModel(() => script.shift()), gate, { tools: returnsDesk.tools });
+  const callbacks = [{ handleLLMNewToken: (token) => void tokens.push(token), awaitHandlers: true }];
+  const reply = await llm.invoke(["Refund order T-4172."], { callbacks });
+  expect([reply.text, ...tokens]).toEqual([done.text, done.text]);
 });
 
 test("the messages stream has each reply once", async () => {

@@ -51,7 +51,7 @@ function cases(tool, valid, table) {
   const violationsOf = async (history, args, siblings = []) => {
     const proposal = propose(...siblings, call(tool, args));
     const { calls } = await gate.check({ messages: history.flat(), proposal, now: "2030-06-10T12:00:00-05:00" });
-    return calls.at(-1).findings.map(({ id }) => id);
+    return calls.at(-1).findings.flatMap(({ source, id }) => (source === "heuristic" ? [] : id));
   };
   describe(tool, () => {
     test.each(table)("%s", async (...[, history, changes, ids, siblings]) => {

@@ -40,7 +40,7 @@ export const chatStream: StreamFormat = {
         if (piece.index) throw new InputError("the reply has several choices, and only one can be checked");
         // OpenAI's client takes a chunk's `message` in place of all deltas so far.
         if (piece.message) regular = false;
-        const { tool_calls, function_call, ...delta } = fieldsOf(piece.delta);
+        const { tool_calls, function_call, ...delta } = fieldsOf(piece.delta ?? piece.message);
         extend(message, delta);
         for (const call of listOf(tool_calls, "the reply's tool_calls")) calls.add(call);
         if (function_call) legacy.add({ index: 0, type: "function", function: function_call });
