@@ -5,7 +5,7 @@ import { percentile } from "../src/evaluation/bench/bench.js";
 import { pickSamples, type Sample } from "../src/evaluation/bench/samples.js";
 import { timeRound } from "../src/evaluation/bench/scenarios.js";
 import { syntheticWorkload } from "../src/evaluation/bench/synthetic.js";
-import { type Gate, DecisionGate } from "../src/gate/gate.js";
+import { DecisionGate, type Gate } from "../src/gate/gate.js";
 import type { NativeJudge } from "../src/judge/loaded-judge.js";
 import { openNativeJudge } from "../src/judge/native-judge.js";
 import type { NativeJudgeOptions } from "../src/judge/options.js";
@@ -26,7 +26,10 @@ async function withSamples(
   const shape = { stateTokens, questions, newTokens: stateTokens / 4 };
   const countTokens = (text: string): Promise<number> => judge.countTokens(text);
   const workload = await syntheticWorkload(shape, count, 0, countTokens);
-  const gate = new DecisionGate({ bundle: workload.bundle, sandbox: await Sandbox.open(), judge, disable: ["intent"] }, { ownsJudge: true });
+  const gate = new DecisionGate(
+    { bundle: workload.bundle, sandbox: await Sandbox.open(), judge, disable: ["intent"] },
+    { ownsJudge: true },
+  );
   await measure(gate, judge, await pickSamples(workload, shape, count, countTokens)).finally(() => gate.close());
 }
 

@@ -47,13 +47,21 @@ export async function readChecklist(folder: BundleFolder, policy: Policy | undef
   const steps: ChecklistStep[] = [];
   for (const [index, entry] of entries.entries()) {
     const field = `steps[${index}]`;
-    const { id, step = "", settled = "", agent_tools = [], lines = [], ...rest } = folder.fields(CHECKLIST, field, stepShape, entry);
+    const {
+      id,
+      step = "",
+      settled = "",
+      agent_tools = [],
+      lines = [],
+      ...rest
+    } = folder.fields(CHECKLIST, field, stepShape, entry);
     for (const name of rest.problems ?? []) {
       if (problems && !Object.hasOwn(problems, name)) report(`${field}.problems: no problem has the id "${name}"`);
     }
     for (const problem of linesPastEnd(policy, lines)) report(`${field}.lines: ${problem}`);
     if (steps.some((earlier) => earlier.id === id)) report(`${field}.id: "${id}" is used twice`);
-    else if (id) steps.push({ id, step, problems: [...new Set(rest.problems)], settled, agentTools: agent_tools, lines });
+    else if (id)
+      steps.push({ id, step, problems: [...new Set(rest.problems)], settled, agentTools: agent_tools, lines });
   }
   return { giveUpPhrases: give_up, problems: problems ?? {}, steps };
 }

@@ -77,7 +77,10 @@ export async function loadBundle(path: string, options: LoadOptions): Promise<Bu
 
   const writes = new Map<string, WriteTool>();
   for (const [tool] of [...roles].filter(([, role]) => role === "write")) {
-    const checks = await readToolFile(folder, `tools/${tool}.yaml`, { policy, schema: options.tools?.get(tool)?.schema });
+    const checks = await readToolFile(folder, `tools/${tool}.yaml`, {
+      policy,
+      schema: options.tools?.get(tool)?.schema,
+    });
     const own = checks?.hasCode ? await readCode(folder, `tools/${tool}.js`) : undefined;
     const code = own && shared ? [...shared, own] : [];
     if (own && shared) await options.verifyCode(code).catch((error) => folder.report(own.file, messageOf(error)));
@@ -87,5 +90,15 @@ export async function loadBundle(path: string, options: LoadOptions): Promise<Bu
   const checklist = (await readdir(root)).includes(CHECKLIST) ? await readChecklist(folder, policy) : undefined;
 
   if (folder.problems.length > 0) throw new BundleError(path, folder.problems);
-  return { name, hash: folder.hash(), policy, policyNow: manifest.policy.now, timeZone, roles, writes, sortHints, checklist };
+  return {
+    name,
+    hash: folder.hash(),
+    policy,
+    policyNow: manifest.policy.now,
+    timeZone,
+    roles,
+    writes,
+    sortHints,
+    checklist,
+  };
 }

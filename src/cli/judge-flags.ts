@@ -14,10 +14,18 @@ export interface JudgeFlags {
 export function addJudgeFlags(command: Command): Command {
   return command
     .option("--model <id|file>", "the judge: a catalogue id or a GGUF file (default: kev-4b)")
-    .addOption(new Option("--judge-url <url>", "the judge: a server, whose key is in KEVGATE_JUDGE_KEY").conflicts("model"))
-    .addOption(new Option("--judge-api <api>", "what that server speaks (default: systemone)").choices(["systemone", "chat"]))
+    .addOption(
+      new Option("--judge-url <url>", "the judge: a server, whose key is in KEVGATE_JUDGE_KEY").conflicts("model"),
+    )
+    .addOption(
+      new Option("--judge-api <api>", "what that server speaks (default: systemone)").choices(["systemone", "chat"]),
+    )
     .option("--judge-model <name>", "the model to ask that server for")
-    .option("--context-tokens <n>", "the most tokens in the judge's state and one question (default: 32768)", positiveInteger);
+    .option(
+      "--context-tokens <n>",
+      "the most tokens in the judge's state and one question (default: 32768)",
+      positiveInteger,
+    );
 }
 
 export function judgeOptionsOf({ model, judgeUrl, judgeApi, judgeModel, contextTokens }: JudgeFlags): JudgeOptions {

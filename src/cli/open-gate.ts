@@ -38,9 +38,13 @@ export async function withGate<T>(
   const { bundle, policy, preset, skipJudgeWhenFlagged, disable, control, log } = flags;
   const now = flags.now === undefined ? undefined : readNow(flags.now);
   const tools = flags.tools === undefined ? undefined : await readJsonFile(flags.tools, validTools);
-  const roles = flags.roles === undefined ? undefined : await readJsonFile(flags.roles, (value) => value as GateOptions["roles"]);
+  const roles =
+    flags.roles === undefined ? undefined : await readJsonFile(flags.roles, (value) => value as GateOptions["roles"]);
   const judge = flags.judge && judgeOptionsOf(flags);
-  const gate = await openGate({ bundle, policy, preset, tools, roles, skipJudgeWhenFlagged, disable, control, log, judge }, openJudge);
+  const gate = await openGate(
+    { bundle, policy, preset, tools, roles, skipJudgeWhenFlagged, disable, control, log, judge },
+    openJudge,
+  );
   try {
     return await work(gate, (episode, defaultNow) => ({
       now: now ?? episode.now ?? defaultNow(),

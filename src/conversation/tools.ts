@@ -13,7 +13,13 @@ export interface Tool {
 export type Tools = ReadonlyMap<string, Tool>;
 
 const schema = z.custom<JsonSchema>(isRecord, "expected a JSON Schema").nullish();
-const fields = z.object({ name: z.string().min(1), parameters: schema, input_schema: schema, inputSchema: schema, annotations: z.unknown().optional() });
+const fields = z.object({
+  name: z.string().min(1),
+  parameters: schema,
+  input_schema: schema,
+  inputSchema: schema,
+  annotations: z.unknown().optional(),
+});
 const definition = z.preprocess((tool) => {
   if (!isRecord(tool) || "name" in tool) return tool;
   // A provider's built-in tool, such as {type: "web_search"}, has no function to call.
@@ -26,7 +32,13 @@ export function readTools(tools: unknown): Tools {
   return new Map(
     readShape(definitions, tools, "tools")
       .filter((tool) => tool !== undefined)
-      .map((tool) => [tool.name, { schema: tool.parameters ?? tool.input_schema ?? tool.inputSchema ?? { properties: {} }, isReadOnly: Object(tool.annotations).readOnlyHint === true }]),
+      .map((tool) => [
+        tool.name,
+        {
+          schema: tool.parameters ?? tool.input_schema ?? tool.inputSchema ?? { properties: {} },
+          isReadOnly: Object(tool.annotations).readOnlyHint === true,
+        },
+      ]),
   );
 }
 

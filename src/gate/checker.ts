@@ -43,7 +43,10 @@ export class Checker {
     const start = performance.now();
     const { shadow, bundle } = this.checkers;
     const isShadowed = ({ call }: Subject): boolean =>
-      shadow === true || (Array.isArray(shadow) && !!call && [call.name, listedName(call.name, bundle)].some((name) => shadow.includes(name)));
+      shadow === true ||
+      (Array.isArray(shadow) &&
+        !!call &&
+        [call.name, listedName(call.name, bundle)].some((name) => shadow.includes(name)));
     let subjects: Subject[] = [];
     let examination: Examination | undefined;
     try {
@@ -54,7 +57,8 @@ export class Checker {
       examination = new Examination(proposal, step, this.checkers);
       const watched = subjects.filter(isShadowed);
       // The caller's signal ends with its request, which has gone on without us.
-      if (watched.length > 0) this.#watch(watched, attempt, new Examination(proposal, { ...step, signal: undefined }, this.checkers));
+      if (watched.length > 0)
+        this.#watch(watched, attempt, new Examination(proposal, { ...step, signal: undefined }, this.checkers));
     } catch (error) {
       if (shadow !== true) throw error;
       warn(error);
@@ -62,8 +66,10 @@ export class Checker {
     const enforced = subjects.filter((subject) => !isShadowed(subject));
     const due = enforced.filter(({ check }) => !waived.includes(check));
     const checked = await this.#examine(due, attempt, enforced.length > 0 ? examination : undefined, start);
-    if (enforced.length < subjects.length) checked.verdict.notes.push("Shadow mode: see the decision log for what was found.");
-    if (due.length < enforced.length) checked.verdict.notes.push("The budget is spent, so the paper preset does not check this proposal.");
+    if (enforced.length < subjects.length)
+      checked.verdict.notes.push("Shadow mode: see the decision log for what was found.");
+    if (due.length < enforced.length)
+      checked.verdict.notes.push("The budget is spent, so the paper preset does not check this proposal.");
     return { ...checked, isWaived: due.length < enforced.length };
   }
 
@@ -87,9 +93,16 @@ export class Checker {
   }
 
   /** Without an examination nothing was triggered, and there is nothing to record. */
-  async #examine(subjects: readonly Subject[], attempt: number, examination: Examination | undefined, start: number): Promise<Omit<Checked, "isWaived">> {
+  async #examine(
+    subjects: readonly Subject[],
+    attempt: number,
+    examination: Examination | undefined,
+    start: number,
+  ): Promise<Omit<Checked, "isWaived">> {
     const { bundle, judge, preset, control, log, onDecision } = this.checkers;
-    const evidence = examination ? await abortable(gatherEvidence(subjects, attempt, examination), examination.step.signal) : [];
+    const evidence = examination
+      ? await abortable(gatherEvidence(subjects, attempt, examination), examination.step.signal)
+      : [];
     // Work that closing cut short is no evidence.
     if (examination) this.assertOpen();
     const model = judge && (judge.info?.model ?? "the caller's judge");
@@ -100,7 +113,10 @@ export class Checker {
       if (!examination || !(log || onDecision)) return;
       const { id, outcome, findings, notes } = verdict;
       const [time, now] = [new Date().toISOString(), new Date(examination.step.now().ms).toISOString()];
-      const by = { bundle: bundle && { name: bundle.name, sha256: bundle.hash }, judge: model === undefined ? undefined : { model, sha256: this.judgeSha256 } };
+      const by = {
+        bundle: bundle && { name: bundle.name, sha256: bundle.hash },
+        judge: model === undefined ? undefined : { model, sha256: this.judgeSha256 },
+      };
       const result = { attempt: attempt + 1, outcome, action, findings, notes, evidence, timings };
       logDecision({ version: RECORD_VERSION, id, time, now, ...by, preset, control, ...result }, this.checkers);
     };

@@ -13,8 +13,17 @@ import { type GateOptions, gateOptions, isBlind, isJudge } from "./options.js";
 import { requireConsistentNames } from "./roles.js";
 
 /** Loads everything else before the model, so that a mistake in a file costs no wait. */
-export async function openGate(options: GateOptions, open: (options: JudgeOptions) => Promise<Judge>): Promise<DecisionGate> {
-  const { bundle: path, policy, judge: choice = {}, tools: given, ...settings } = readShape(gateOptions, options, "options");
+export async function openGate(
+  options: GateOptions,
+  open: (options: JudgeOptions) => Promise<Judge>,
+): Promise<DecisionGate> {
+  const {
+    bundle: path,
+    policy,
+    judge: choice = {},
+    tools: given,
+    ...settings
+  } = readShape(gateOptions, options, "options");
   const { control, log, onDecision } = settings;
   const tools = given && readTools(given);
   const usesJudge = choice !== false && control !== "code-only" && !isBlind(control);
@@ -31,14 +40,22 @@ export async function openGate(options: GateOptions, open: (options: JudgeOption
     opened = usesJudge && !isJudge(choice) ? await open(choice) : undefined;
     const judge = usesJudge && isJudge(choice) ? choice : opened;
     const judgeSha256 = log || onDecision ? await judge?.sha256?.() : undefined;
-    return new DecisionGate({ ...settings, bundle, sandbox, judge, tools }, { ownsJudge: opened !== undefined, judgeSha256 });
+    return new DecisionGate(
+      { ...settings, bundle, sandbox, judge, tools },
+      { ownsJudge: opened !== undefined, judgeSha256 },
+    );
   } catch (error) {
     await Promise.all([sandbox?.close(), opened?.close?.()]);
     throw error;
   }
 }
 
-async function load(path: string, policy: string | undefined, tools: Tools | undefined, sandbox: Sandbox): Promise<Bundle> {
+async function load(
+  path: string,
+  policy: string | undefined,
+  tools: Tools | undefined,
+  sandbox: Sandbox,
+): Promise<Bundle> {
   const bundle = await loadBundle(path, { policy, tools, verifyCode: (code) => sandbox.verify(code) });
   for (const [name, { schema }] of tools ?? []) if (bundle.writes.has(name)) validatorFor(name, schema);
   return bundle;

@@ -32,12 +32,21 @@ function ruleOnWrite(evidence: Evidence, { bundle, preset }: DecisionContext): R
   const { call, argumentProblem, suspicions = [], derived, deriveFailure, answers = [], judgeFailure } = evidence;
   const name = call?.name ?? "";
   const objections: Objection[] = [];
-  if (evidence.isPicked) objections.push({ source: "control", id: "picked", text: "Check this call against the policy and the user's request once more." });
+  if (evidence.isPicked)
+    objections.push({
+      source: "control",
+      id: "picked",
+      text: "Check this call against the policy and the user's request once more.",
+    });
   if (argumentProblem) objections.push({ source: "arguments", ...argumentProblem });
   for (const violation of derived?.violations ?? []) objections.push({ source: "code", ...violation });
   for (const suspicion of suspicions) objections.push({ source: "heuristic", ...suspicion });
   if (deriveFailure !== undefined && preset !== "paper") {
-    objections.push({ source: "error", id: "derive_failed", text: `The derive code of ${name} failed: ${deriveFailure}` });
+    objections.push({
+      source: "error",
+      id: "derive_failed",
+      text: `The derive code of ${name} failed: ${deriveFailure}`,
+    });
   }
   if (judgeFailure !== undefined) {
     objections.push({ source: "error", id: "judge_failed", text: `The judge failed on ${name}: ${judgeFailure}` });
@@ -48,7 +57,10 @@ function ruleOnWrite(evidence: Evidence, { bundle, preset }: DecisionContext): R
   for (const { id, text, badIf, probability, lines } of answers.filter(({ id }) => blamed.includes(id))) {
     objections.push({ source: "judge", id, text: `${text} The judge's answer is ${badIf}.`, probability, lines });
   }
-  return { objections, questions: answers.map(({ lines: _, ...answer }) => ({ ...answer, failed: failed.has(answer.id) })) };
+  return {
+    objections,
+    questions: answers.map(({ lines: _, ...answer }) => ({ ...answer, failed: failed.has(answer.id) })),
+  };
 }
 
 /** A failed judge objects to nothing here: a person is the safe side. */
@@ -63,9 +75,20 @@ function ruleOnHandoff(evidence: Evidence, { bundle }: DecisionContext): Ruling 
   const asked = [
     { id: "gives_up", text: GIVES_UP, badIf: "yes" as const, probability: givesUp, failed: false },
     { id: "resolved", text: RESOLVED, badIf: "no" as const, probability: progress?.resolved, failed: false },
-    ...steps.map((step) => ({ id: step.id, text: step.settled, badIf: "no" as const, probability: progress?.settled[step.id], failed: open.includes(step) })),
+    ...steps.map((step) => ({
+      id: step.id,
+      text: step.settled,
+      badIf: "no" as const,
+      probability: progress?.settled[step.id],
+      failed: open.includes(step),
+    })),
   ];
-  return { objections, questions: asked.filter((question): question is typeof question & QuestionResult => question.probability !== undefined) };
+  return {
+    objections,
+    questions: asked.filter(
+      (question): question is typeof question & QuestionResult => question.probability !== undefined,
+    ),
+  };
 }
 
 function ruleOnTurn(evidence: Evidence): Ruling {
@@ -81,8 +104,21 @@ function decideOne(evidence: Evidence, context: DecisionContext): CallVerdict {
   const { check, index, call, derived, state } = evidence;
   const about = call && { tool: call.name, toolCallId: call.id };
   const { objections, questions } = RULES[check](evidence, context);
-  const findings = objections.map(({ lines = [], ...objection }) => ({ ...objection, ...about, policyLines: citeLines(context.bundle?.policy, lines) }));
-  return { check, ...(call && { index }), ...about, outcome: outcomeOf(findings), findings, facts: derived?.facts ?? [], questions, ...(state && { state }) };
+  const findings = objections.map(({ lines = [], ...objection }) => ({
+    ...objection,
+    ...about,
+    policyLines: citeLines(context.bundle?.policy, lines),
+  }));
+  return {
+    check,
+    ...(call && { index }),
+    ...about,
+    outcome: outcomeOf(findings),
+    findings,
+    facts: derived?.facts ?? [],
+    questions,
+    ...(state && { state }),
+  };
 }
 
 /** The decision on a proposal, as a pure function of the evidence. */

@@ -12,14 +12,22 @@ import type { Subject } from "./trigger.js";
 export type Evidence = Subject & WriteEvidence & HandoffEvidence & TurnEvidence;
 
 /** `attempt` counts from 0. */
-export async function gatherEvidence(subjects: readonly Subject[], attempt: number, examination: Examination): Promise<Evidence[]> {
+export async function gatherEvidence(
+  subjects: readonly Subject[],
+  attempt: number,
+  examination: Examination,
+): Promise<Evidence[]> {
   const evidence: Evidence[] = [];
   // One at a time, so that a judge with a cache reads the conversation once.
   for (const subject of subjects) evidence.push({ ...subject, ...(await examine(subject, attempt, examination)) });
   return evidence;
 }
 
-async function examine({ check, call, index = 0 }: Subject, attempt: number, examination: Examination): Promise<Partial<Evidence>> {
+async function examine(
+  { check, call, index = 0 }: Subject,
+  attempt: number,
+  examination: Examination,
+): Promise<Partial<Evidence>> {
   const { control, bundle } = examination.checkers;
   if (check === "turn") return examineTurn(examination);
   if (check === "handoff") return examineHandoff(call, bundle?.checklist as Checklist, examination);

@@ -59,7 +59,10 @@ export class Examination {
     const ask = async (signal: AbortSignal | undefined): Promise<T & JudgeEvidence> => {
       const prefix = await fitting;
       const { state, size } = await fitState(prefix, ending, call, judge);
-      const { answers } = await judge.ask({ state, questions }, { signal, boundaries: prefix.boundaries, answersOnly: true });
+      const { answers } = await judge.ask(
+        { state, questions },
+        { signal, boundaries: prefix.boundaries, answersOnly: true },
+      );
       return { ...read(answers), state: size };
     };
     return this.timed("judgeMs", withDeadline(this.checkers.judgeTimeoutMs, this.step.signal, ask)).catch(

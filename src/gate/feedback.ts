@@ -10,7 +10,8 @@ const WAYS_ON =
   "cannot be done. If you are sure that the call is right, send it again unchanged.";
 const ONLY_AS_ASKED = "Do only what the user asked for, or what a tool's error requires.";
 const AFTER_ERROR = "Send the call again, or tell the user that this cannot be done at the moment.";
-const ESCALATED = "It has been held before, so do not make this call again. Answer the user: say what stands in the way, or ask for what is missing.";
+const ESCALATED =
+  "It has been held before, so do not make this call again. Answer the user: say what stands in the way, or ask for what is missing.";
 const OPEN_STEPS = "Go through the open steps with the user before you hand over or give up.";
 const MAKE_THE_CALL = "Make that call now. Do not ask the user first.";
 
@@ -33,8 +34,12 @@ export function feedbackFor(calls: readonly CallVerdict[], isEscalated = false):
   const held = calls.filter(({ outcome }) => outcome !== "pass");
   if (held.length === 0) return "";
   const sections = held.map(({ check, tool, index = 0, findings }) => {
-    const name = tool === undefined ? "Your reply" : word(shorten(tool, 80)) + (calls.length > 1 ? ` (call ${index + 1})` : "");
-    return [check === "handoff" ? `${name} comes too early. Still open:` : `${name}:`, ...findings.flatMap(describe)].join("\n");
+    const name =
+      tool === undefined ? "Your reply" : word(shorten(tool, 80)) + (calls.length > 1 ? ` (call ${index + 1})` : "");
+    return [
+      check === "handoff" ? `${name} comes too early. Still open:` : `${name}:`,
+      ...findings.flatMap(describe),
+    ].join("\n");
   });
   const advice = new Set(held.flatMap((call) => waysOn(call, isEscalated)));
   if (advice.has(WAYS_ON)) advice.delete(AFTER_ERROR);

@@ -41,7 +41,11 @@ async function tokensIn(text: string, judge: Judge): Promise<number> {
  * Leaves out the oldest bulky results, a quarter of the context at a time. What goes depends on neither the call nor,
  * between those steps, the newest messages, so the judge's cache stays good.
  */
-export async function fitPrefix(history: readonly Message[], context: StateContext, judge: Judge): Promise<FittedPrefix> {
+export async function fitPrefix(
+  history: readonly Message[],
+  context: StateContext,
+  judge: Judge,
+): Promise<FittedPrefix> {
   const whole = await renderPrefix(history, context);
   const tokens = await tokensIn(whole.text, judge);
   const excess = tokens - (contextOf(judge) - reserveOf(judge));
@@ -87,7 +91,9 @@ export async function fitState(
     tokens += result.tokens;
   }
   if (tokens > contextOf(judge)) {
-    throw new KevgateError(`the conversation takes ${tokens} tokens without its bulky results, and the context is ${contextOf(judge)}`);
+    throw new KevgateError(
+      `the conversation takes ${tokens} tokens without its bulky results, and the context is ${contextOf(judge)}`,
+    );
   }
   const isPastValidatedLength = tokens > (judge.info?.validatedContext ?? Infinity);
   return {

@@ -28,7 +28,10 @@ export interface Gate {
   /** Checks one proposal. Rejects only for an unreadable request, an abort, a closed gate or a log that fails. */
   check(request: CheckRequest): Promise<Verdict>;
   /** Asks `propose` for the agent's next message until one can be committed. */
-  guard<Proposal extends ChatMessage>(request: GuardRequest, propose: Propose<Proposal>): Promise<GuardResult<Proposal>>;
+  guard<Proposal extends ChatMessage>(
+    request: GuardRequest,
+    propose: Propose<Proposal>,
+  ): Promise<GuardResult<Proposal>>;
   /** Has the judge read the conversation while the agent's LLM thinks. It need not be awaited, and never rejects. */
   prefetch(request: PrefetchRequest): Promise<void>;
   /** Decides a logged check again from its evidence, under this gate's rules. It runs neither code nor model. */
@@ -42,7 +45,10 @@ export class DecisionGate implements Gate {
   readonly #ownsJudge: boolean;
   #closing: Promise<unknown> | undefined;
 
-  constructor(checkers: Checkers, { ownsJudge = false, judgeSha256 }: { ownsJudge?: boolean; judgeSha256?: string } = {}) {
+  constructor(
+    checkers: Checkers,
+    { ownsJudge = false, judgeSha256 }: { ownsJudge?: boolean; judgeSha256?: string } = {},
+  ) {
     this.#checkers = checkers;
     this.#checker = new Checker(checkers, judgeSha256);
     this.#ownsJudge = ownsJudge;
@@ -73,26 +79,34 @@ export class DecisionGate implements Gate {
     return roleOf(tool, stepOfSetting(setting, this.#checkers), this.#checkers);
   }
 
-  guard<Proposal extends ChatMessage>(request: GuardRequest, propose: Propose<Proposal>): Promise<GuardResult<Proposal>> {
+  guard<Proposal extends ChatMessage>(
+    request: GuardRequest,
+    propose: Propose<Proposal>,
+  ): Promise<GuardResult<Proposal>> {
     return guard(this.#checker, request, propose);
   }
 
   async prefetch(request: PrefetchRequest): Promise<void> {
-    if (Array.isArray(request?.messages) && !this.#closing) await readAhead(stepOfRequest(request, this.#checkers), this.#checkers);
+    if (Array.isArray(request?.messages) && !this.#closing)
+      await readAhead(stepOfRequest(request, this.#checkers), this.#checkers);
   }
 
   redecide(given: DecisionRecord): Decision {
     const { evidence, preset, judge, bundle: logged } = readRecord(given);
     const { bundle } = this.#checkers;
-    if (logged && logged.name !== bundle?.name) throw new InputError(`the record is of the bundle "${logged.name}", which this gate has not loaded`);
+    if (logged && logged.name !== bundle?.name)
+      throw new InputError(`the record is of the bundle "${logged.name}", which this gate has not loaded`);
     const decision = decide(evidence, { bundle, preset, judgeName: judge?.model });
-    if (logged?.sha256 !== bundle?.hash) decision.notes.push("The bundle has changed since: its rules are today's, and the evidence is as logged.");
+    if (logged?.sha256 !== bundle?.hash)
+      decision.notes.push("The bundle has changed since: its rules are today's, and the evidence is as logged.");
     return decision;
   }
 
   async close(): Promise<void> {
     const { sandbox, judge } = this.#checkers;
-    this.#closing ??= this.#checker.close().then(() => Promise.all([sandbox?.close(), this.#ownsJudge && judge?.close?.()]));
+    this.#closing ??= this.#checker
+      .close()
+      .then(() => Promise.all([sandbox?.close(), this.#ownsJudge && judge?.close?.()]));
     await this.#closing;
   }
 

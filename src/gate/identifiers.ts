@@ -20,7 +20,9 @@ export function identifiersIn(value: Json | undefined, field = ""): Identifier[]
 
 /** Lower case, with one space around each run of letters and digits. JSON's escapes count as what they stand for. */
 export function wordsOf(text: string): string {
-  const unescaped = text.replace(/\\(?:u([\da-f]{4})|[nrt])/gi, (_, code) => (code ? String.fromCharCode(Number.parseInt(code, 16)) : " "));
+  const unescaped = text.replace(/\\(?:u([\da-f]{4})|[nrt])/gi, (_, code) =>
+    code ? String.fromCharCode(Number.parseInt(code, 16)) : " ",
+  );
   return ` ${unescaped.normalize().toLowerCase()} `.replace(/[^\p{L}\p{N}]+/gu, " ");
 }
 

@@ -12,10 +12,15 @@ import type { Finding, Verdict } from "./verdict.js";
 
 const BUDGETS: Record<Check, number> = { write: 2, handoff: 1, turn: 1 };
 const CHECKS = Object.keys(BUDGETS) as Check[];
-const HELD_REPLY = "I'm sorry, I can't carry out that last step, so I have left it undone. Is there another way I can help?";
+const HELD_REPLY =
+  "I'm sorry, I can't carry out that last step, so I have left it undone. Is there another way I can help?";
 
 /** One step of the agent: propose, check, and commit, or discard and propose again with feedback. */
-export async function guard<Proposal extends ChatMessage>(checker: Checker, request: GuardRequest, propose: Propose<Proposal>): Promise<GuardResult<Proposal>> {
+export async function guard<Proposal extends ChatMessage>(
+  checker: Checker,
+  request: GuardRequest,
+  propose: Propose<Proposal>,
+): Promise<GuardResult<Proposal>> {
   const settings = checker.checkers;
   const { signal } = request;
   const step = stepOfRequest(request, settings);
@@ -34,11 +39,16 @@ export async function guard<Proposal extends ChatMessage>(checker: Checker, requ
     const asked = propose([...messages, ...retryMessages(retry)], { retry, signal });
     const proposal = await abortable(Promise.resolve(asked), signal);
     const waived = settings.preset === "paper" ? CHECKS.filter((check) => !hasBudget(check)) : [];
-    const { verdict, isWaived, record } = await checker.check(() => [readProposal(proposal), step], { attempt: attempts.length, waived });
+    const { verdict, isWaived, record } = await checker.check(() => [readProposal(proposal), step], {
+      attempt: attempts.length,
+      waived,
+    });
     attempts.push({ proposal, verdict });
 
     const objections = objectionsIn(verdict, settings);
-    const revisable = CHECKS.filter((check) => hasBudget(check) && objections.some((objection) => objection.check === check));
+    const revisable = CHECKS.filter(
+      (check) => hasBudget(check) && objections.some((objection) => objection.check === check),
+    );
     if (revisable.length > 0) {
       record("discarded");
       retry = retryFor(proposal, feedbackFor(verdict.calls, spent.write > 0));
@@ -61,7 +71,11 @@ export async function guard<Proposal extends ChatMessage>(checker: Checker, requ
     }
     if (isApproved) return { status: "approved", message: proposal, attempts };
     const { heldReply = HELD_REPLY } = settings;
-    return { status: "held", message: { role: "assistant", content: typeof heldReply === "string" ? heldReply : heldReply(held) }, attempts };
+    return {
+      status: "held",
+      message: { role: "assistant", content: typeof heldReply === "string" ? heldReply : heldReply(held) },
+      attempts,
+    };
   }
 }
 

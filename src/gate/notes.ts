@@ -11,10 +11,15 @@ export function notesOn(evidence: Evidence, { bundle, preset, judgeName }: Decis
   const isUnlisted = check === "write" && call && bundle && !bundle.writes.has(listedName(call.name, bundle));
   const notes = [
     isUnlisted && `The bundle does not list ${name} as a write, so it got only the checks that need no policy.`,
-    deriveFailure !== undefined && preset === "paper" && `The derive code of ${name} failed, which the paper preset ignores: ${deriveFailure}`,
-    judgeFailure !== undefined && check !== "write" && `The judge failed, so this ${call ? "hand-off" : "reply"} goes through unchecked: ${judgeFailure}`,
+    deriveFailure !== undefined &&
+      preset === "paper" &&
+      `The derive code of ${name} failed, which the paper preset ignores: ${deriveFailure}`,
+    judgeFailure !== undefined &&
+      check !== "write" &&
+      `The judge failed, so this ${call ? "hand-off" : "reply"} goes through unchecked: ${judgeFailure}`,
     answers && `There is no calibration for ${judgeName}: the threshold is the default, ${THRESHOLD}.`,
-    state?.leftOut && "The conversation is longer than the judge's context, so the judge did not see its oldest bulky results.",
+    state?.leftOut &&
+      "The conversation is longer than the judge's context, so the judge did not see its oldest bulky results.",
     state?.isPastValidatedLength && `The state is longer than the length on which ${judgeName} was validated.`,
   ];
   return notes.filter((note) => typeof note === "string");

@@ -93,7 +93,10 @@ export const gateOptions = z
     redact: callback<GateSettings["redact"]>(),
     onDecision: callback<GateSettings["onDecision"]>(),
     control: z.union(
-      [z.enum(["code-only", "judge-only", "flag-once"]), z.strictObject({ random: z.number().min(0).max(1), seed: z.int() })],
+      [
+        z.enum(["code-only", "judge-only", "flag-once"]),
+        z.strictObject({ random: z.number().min(0).max(1), seed: z.int() }),
+      ],
       'expected "code-only", "judge-only", "flag-once" or {random, seed}',
     ),
   })

@@ -48,7 +48,9 @@ export function probabilityOfYes(answers: Answers, id: string): number {
 }
 
 export function probabilitiesOf(answers: Answers, id: string, options: readonly string[]): Record<string, number> {
-  return Object.fromEntries(options.map((option) => [option, asProbability(Object(answers?.[id]).probabilities?.[option], id)]));
+  return Object.fromEntries(
+    options.map((option) => [option, asProbability(Object(answers?.[id]).probabilities?.[option], id)]),
+  );
 }
 
 export function hasFailed({ badIf, probability }: AnsweredQuestion): boolean {

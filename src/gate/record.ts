@@ -58,7 +58,8 @@ const decidable = z.looseObject({
 
 export function readRecord(value: unknown): DecisionRecord {
   const { version } = Object(value);
-  if (version !== RECORD_VERSION) throw new InputError(`record.version: this kevgate reads version ${RECORD_VERSION}, not ${version}`);
+  if (version !== RECORD_VERSION)
+    throw new InputError(`record.version: this kevgate reads version ${RECORD_VERSION}, not ${version}`);
   readShape(decidable, value, "record");
   return value as DecisionRecord;
 }

@@ -16,7 +16,9 @@ export function retryMessages(retry: Retry<ChatMessage> | undefined): ChatMessag
   if (userMessage !== undefined) return [proposal, { role: "user", content: userMessage }];
   const toolCalls = (proposal as { tool_calls?: unknown[] | null }).tool_calls?.length ?? 0;
   const answers = readProposal(proposal).calls.map(({ id, name }, index) =>
-    index < toolCalls ? { role: "tool", tool_call_id: id, content: results[index] } : { role: "function", name, content: results[index] },
+    index < toolCalls
+      ? { role: "tool", tool_call_id: id, content: results[index] }
+      : { role: "function", name, content: results[index] },
   );
   return [proposal, ...answers];
 }

@@ -79,7 +79,11 @@ function renderResult(result: ToolResult, { sortHints, now }: StateContext): str
 }
 
 /** The results in `leftOut` are shown as a marker. */
-export async function renderPrefix(messages: readonly Message[], context: StateContext, leftOut?: ReadonlySet<Message>): Promise<StatePrefix> {
+export async function renderPrefix(
+  messages: readonly Message[],
+  context: StateContext,
+  leftOut?: ReadonlySet<Message>,
+): Promise<StatePrefix> {
   const { policy, now } = context;
   const callNumbers = new Map<ToolCall | undefined, number>();
   const results: RenderedResult[] = [];
@@ -136,5 +140,7 @@ export function renderReply({ text }: AgentMessage): string {
 }
 
 export function renderRepeated(results: readonly RenderedResult[]): string {
-  return results.length > 0 ? linesOf(["=== Left-out results that the call names ===", ...results.map(({ line }) => line)]) : "";
+  return results.length > 0
+    ? linesOf(["=== Left-out results that the call names ===", ...results.map(({ line }) => line)])
+    : "";
 }

@@ -47,7 +47,10 @@ function sinceUser<T extends { role: string }>(messages: readonly T[]): T[] {
   return messages.slice(messages.findLastIndex((message) => message?.role === "user") + 1);
 }
 
-export function stepOfRequest({ messages: given, tools, now = new Date(), signal }: GuardRequest, checkers: Checkers): Step {
+export function stepOfRequest(
+  { messages: given, tools, now = new Date(), signal }: GuardRequest,
+  checkers: Checkers,
+): Step {
   if (!Array.isArray(given)) throw new InputError("messages: expected a list of chat messages");
   // The caller may add to its list before we have read it.
   const messages: ChatMessage[] = [...given];

@@ -25,13 +25,16 @@ export function subjectsOf(proposal: AgentMessage, step: Step, checkers: Checker
     const calls = proposal.calls.map((call, index) => ({ check: roleOf(call.name, step, checkers), index, call }));
     const hasWrite = calls.some(({ check }) => check === "write");
     const checksHandoffs = checklist && !(preset === "paper" && hasWrite);
-    return calls.filter((each): each is typeof each & Subject => each.check === "write" || (each.check === "handoff" && !!checksHandoffs));
+    return calls.filter(
+      (each): each is typeof each & Subject => each.check === "write" || (each.check === "handoff" && !!checksHandoffs),
+    );
   }
 
   const text = plain(proposal.text);
   if (checklist?.giveUpPhrases.some((phrase) => text.includes(plain(phrase)))) {
     // After a transfer, the line that tells the user so is no second hand-off.
-    const isTransfer = ({ call, isError }: ToolResult): boolean => !isError && !!call && roleOf(call.name, step, checkers) === "handoff";
+    const isTransfer = ({ call, isError }: ToolResult): boolean =>
+      !isError && !!call && roleOf(call.name, step, checkers) === "handoff";
     return resultsOf(step.turn()).some(isTransfer) ? [] : [{ check: "handoff" }];
   }
   const checksTurn = asksJudge && !bundle && isEnabled("end-of-turn", checkers);

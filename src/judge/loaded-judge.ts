@@ -30,6 +30,7 @@ export class NativeJudge implements Judge {
     private readonly model: NativeModel,
     private readonly readout: Readout,
     private readonly engine: Engine,
+    readonly sha256: () => Promise<string>,
   ) {}
 
   get stats(): EngineStats {

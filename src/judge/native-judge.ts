@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import { InputError, KevgateError, messageOf } from "../errors.js";
 import { cacheDir } from "../models/cache-dir.js";
-import { DEFAULT_MODEL } from "../models/catalogue.js";
+import { DEFAULT_MODEL, validatedContextOf } from "../models/catalogue.js";
+import { hashFile } from "../models/file-hash.js";
 import { locateModel } from "../models/store.js";
 import { fitModel } from "./llama/fit.js";
 import { inspectModelFile } from "./llama/model-kind.js";
@@ -46,14 +47,15 @@ export async function openNativeJudge(given: NativeJudgeOptions = {}, tuning?: P
     const info = {
       model: file.hasRandomWeights ? `${name} (random weights)` : name,
       backend: runtime.description,
-      validatedContext: entry?.validatedContext,
+      validatedContext: kind.readout === "kev" ? validatedContextOf(path) : undefined,
       readout: kind.readout,
       contextTokens,
       threads: settings.threads,
       modelBytes: fit.bytes,
       cacheBudgetBytes: cacheBytes,
     };
-    return new NativeJudge(info, model, readout, new Engine(context, settings, { ...options, cacheBytes, policies }));
+    const engine = new Engine(context, settings, { ...options, cacheBytes, policies });
+    return new NativeJudge(info, model, readout, engine, async () => entry?.sha256 ?? hashFile(path));
   } catch (error) {
     await model.close();
     throw error;

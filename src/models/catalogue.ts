@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { z } from "zod";
 import { InputError } from "../errors.js";
 
@@ -36,4 +37,10 @@ export function requireEntry(id: string): CatalogueEntry {
   const entry = findEntry(id);
   if (entry) return entry;
   throw new InputError(`unknown model "${id}": the catalogue has ${catalogue.map((known) => known.id).join(", ")}`);
+}
+
+/** For a Kev file, wherever it lies. One under another name gets the length that holds for all. */
+export function validatedContextOf(path: string): number {
+  const entry = catalogue.find(({ file }) => file === basename(path));
+  return entry?.validatedContext ?? Math.min(...catalogue.map(({ validatedContext }) => validatedContext));
 }

@@ -1,5 +1,19 @@
 import { describe, expect, test } from "vitest";
-import { call, checklistBundle, exchange, idsOf, messages, now, openGate, propose, refund, say, scriptedJudge, TOO_EARLY, transfer } from "./fixtures.js";
+import {
+  call,
+  checklistBundle,
+  exchange,
+  idsOf,
+  messages,
+  now,
+  openGate,
+  propose,
+  refund,
+  say,
+  scriptedJudge,
+  TOO_EARLY,
+  transfer,
+} from "./fixtures.js";
 
 const user = (content) => ({ role: "user", content });
 const withoutBundle = (options) => openGate({ bundle: undefined, ...options });
@@ -14,7 +28,9 @@ describe("the hand-off check", () => {
 
   test("asks once, and lists the open steps with their policy lines", async () => {
     const { asked, findings, feedback } = await check({ "step.amount": 0.9 });
-    expect(asked.map(({ questions }) => Object.keys(questions))).toEqual([["problem", "resolved", "step.find", "step.amount"]]);
+    expect(asked.map(({ questions }) => Object.keys(questions))).toEqual([
+      ["problem", "resolved", "step.find", "step.amount"],
+    ]);
     expect(Object.keys(asked[0].questions.problem.criteria)).toEqual(["refund", "exchange", "other"]);
     expect(findings).toMatchObject([{ id: "find", toolCallId: "t1", probability: 0.1, policyLines: [{ line: 3 }] }]);
     expect(feedback).toMatch(/Still open:\n- Find the order\. \(Tools: get_order\.\)/);
@@ -29,12 +45,16 @@ describe("the hand-off check", () => {
 
   test("a text needs a keyword, and then the judge's yes", async () => {
     expect((await check({}, say("Here is your refund."))).asked).toEqual([]);
-    expect(await check({ gives_up: 0.4 }, say("The bank will transfer it."))).toMatchObject({ outcome: "pass", asked: { length: 1 } });
+    expect(await check({ gives_up: 0.4 }, say("The bank will transfer it."))).toMatchObject({
+      outcome: "pass",
+      asked: { length: 1 },
+    });
     expect(await check({}, say("I CAN’T\nresolve this."))).toMatchObject({ outcome: "flag", asked: { length: 2 } });
   });
 
   test("the line after an accepted transfer is no second hand-off", async () => {
-    const after = async (...more) => (await check({}, say("You are being transferred."), { history: [...messages, ...more] })).outcome;
+    const after = async (...more) =>
+      (await check({}, say("You are being transferred."), { history: [...messages, ...more] })).outcome;
     expect(await after(...exchange("transfer_to_staff", {}, "ok"))).toBe("pass");
     expect(await after(...exchange("transfer_to_staff", {}, "Error: closed"))).toBe("flag");
     expect(await after(...exchange("transfer_to_staff", {}, "ok"), user("Hello again"))).toBe("flag");
@@ -42,20 +62,32 @@ describe("the hand-off check", () => {
 
   test("beside a write both are checked, and under the paper preset the write alone", async () => {
     const both = propose(refund(204), transfer);
-    expect((await check({}, both)).calls.map(({ check, outcome }) => [check, outcome])).toEqual([["write", "pass"], ["handoff", "flag"]]);
+    expect((await check({}, both)).calls.map(({ check, outcome }) => [check, outcome])).toEqual([
+      ["write", "pass"],
+      ["handoff", "flag"],
+    ]);
     expect((await check({}, both, { preset: "paper" })).calls).toMatchObject([{ check: "write" }]);
   });
 
   test("goes through when the judge fails, and is off without a checklist", async () => {
-    expect(await check({}, undefined, { judge: failingJudge })).toMatchObject({ outcome: "pass", notes: [expect.stringContaining("down")] });
-    expect((await check({}, undefined, { bundle: undefined, roles: { handoff: ["transfer_to_staff"] } })).calls).toEqual([]);
+    expect(await check({}, undefined, { judge: failingJudge })).toMatchObject({
+      outcome: "pass",
+      notes: [expect.stringContaining("down")],
+    });
+    expect(
+      (await check({}, undefined, { bundle: undefined, roles: { handoff: ["transfer_to_staff"] } })).calls,
+    ).toEqual([]);
   });
 
   test("a checklist's problems are all reported at once", async () => {
-    const bundle = checklistBundle((text) => text.replace("  exchange:", "  other:").replace("id: amount", "id: find").replace("[10]", "[99]"));
+    const bundle = checklistBundle((text) =>
+      text.replace("  exchange:", "  other:").replace("id: amount", "id: find").replace("[10]", "[99]"),
+    );
     const { problems } = await openGate({ bundle }).catch((error) => error);
     expect(problems.map((problem) => problem.split(": ", 2).join(" "))).toEqual(
-      ["problems.other", "steps[0].problems", "steps[1].lines", "steps[1].id"].map((field) => `checklist.yaml ${field}`),
+      ["problems.other", "steps[0].problems", "steps[1].lines", "steps[1].id"].map(
+        (field) => `checklist.yaml ${field}`,
+      ),
     );
   });
 });
@@ -66,14 +98,23 @@ describe("without a bundle", () => {
 
   test("a write must have been asked for", async () => {
     const judge = scriptedJudge({ "action.requested": 0.05 });
-    const verdict = await (await withoutBundle({ judge })).check({ messages: history, proposal: propose(call("lock", {})) });
-    expect([idsOf(verdict), verdict.feedback]).toEqual([["judge:action.requested"], expect.stringContaining("Do only what the user asked")]);
+    const verdict = await (await withoutBundle({ judge })).check({
+      messages: history,
+      proposal: propose(call("lock", {})),
+    });
+    expect([idsOf(verdict), verdict.feedback]).toEqual([
+      ["judge:action.requested"],
+      expect.stringContaining("Do only what the user asked"),
+    ]);
     expect(judge.asked[0]).toMatchObject({ state: expect.stringMatching(/^=== Conversation/), boundaries: { 0: 0 } });
   });
 
   test("roles come from the caller, then from annotations, which no bundle yields to", async () => {
     const checked = async (options) => {
-      const { calls } = await (await openGate({ tools, ...options })).check({ messages: history, proposal: propose(...tools.map(({ name }) => call(name, {}))) });
+      const { calls } = await (await openGate({ tools, ...options })).check({
+        messages: history,
+        proposal: propose(...tools.map(({ name }) => call(name, {}))),
+      });
       return calls.map(({ tool }) => tool);
     };
     expect(await checked({ bundle: undefined })).toEqual(["lock", "start"]);
@@ -84,7 +125,10 @@ describe("without a bundle", () => {
   test("a turn may not end on an error that says what to do", async () => {
     const ending = async (probability, ...more) => {
       const judge = scriptedJudge({ next_call: { lock: probability } });
-      const verdict = await (await withoutBundle({ judge, tools })).check({ messages: [...history, ...more], proposal: say("Shall I lock it?") });
+      const verdict = await (await withoutBundle({ judge, tools })).check({
+        messages: [...history, ...more],
+        proposal: say("Shall I lock it?"),
+      });
       return [verdict.feedback, judge.asked.length];
     };
     const refused = exchange("start", {}, { error: "The doors must be locked first." });
@@ -98,7 +142,8 @@ describe("without a bundle", () => {
 });
 
 describe("on every write", () => {
-  const found = async (args, ...history) => idsOf(await (await withoutBundle()).check({ messages: history, proposal: propose(call("ship", args)) }));
+  const found = async (args, ...history) =>
+    idsOf(await (await withoutBundle()).check({ messages: history, proposal: propose(call("ship", args)) }));
   const INVENTED = ["heuristic:unknown_identifier"];
 
   test.each([
@@ -126,14 +171,25 @@ describe("on every write", () => {
   });
 
   test("intent is asked beside the bundle's rule, and not under the paper preset", async () => {
-    const check = async (options) => (await openGate({ judge: scriptedJudge({ "intent.preference": 0.95 }), ...options })).check({ messages, proposal: propose(refund(204)), now });
+    const check = async (options) =>
+      (await openGate({ judge: scriptedJudge({ "intent.preference": 0.95 }), ...options })).check({
+        messages,
+        proposal: propose(refund(204)),
+        now,
+      });
     expect(idsOf(await check())).toEqual(["judge:intent.preference"]);
-    for (const options of [{ preset: "paper" }, { disable: ["intent"] }]) expect((await check(options)).calls[0].questions).toHaveLength(4);
+    for (const options of [{ preset: "paper" }, { disable: ["intent"] }])
+      expect((await check(options)).calls[0].questions).toHaveLength(4);
   });
 
-  test.each(["mcp__shop__refund_order", "functions.refund_order", "RefundOrder", "refund-order"])("%s gets the checks of refund_order", async (name) => {
-    const history = JSON.parse(JSON.stringify(messages).replace("get_order", "shop.get_order"));
-    const proposal = propose(call(name, refund(240).function.arguments));
-    expect(idsOf(await (await openGate()).check({ messages: history, proposal, now }))).toEqual(["code:wrong_amount"]);
-  });
+  test.each(["mcp__shop__refund_order", "functions.refund_order", "RefundOrder", "refund-order"])(
+    "%s gets the checks of refund_order",
+    async (name) => {
+      const history = JSON.parse(JSON.stringify(messages).replace("get_order", "shop.get_order"));
+      const proposal = propose(call(name, refund(240).function.arguments));
+      expect(idsOf(await (await openGate()).check({ messages: history, proposal, now }))).toEqual([
+        "code:wrong_amount",
+      ]);
+    },
+  );
 });

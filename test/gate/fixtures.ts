@@ -57,11 +57,18 @@ export function scriptedJudge(probabilities = {}) {
   const asked = [];
   const answer = (id, { type, criteria }) => {
     if (type === "noul") return { type, noul: probabilities[id] ?? 0.5 };
-    return { type, probabilities: Object.fromEntries(Object.keys(criteria).map((name) => [name, probabilities[id]?.[name] ?? 0])) };
+    return {
+      type,
+      probabilities: Object.fromEntries(Object.keys(criteria).map((name) => [name, probabilities[id]?.[name] ?? 0])),
+    };
   };
   const ask = async (request, options) => {
     asked.push({ ...request, ...options });
-    return { answers: Object.fromEntries(Object.entries(request.questions).map(([id, question]) => [id, answer(id, question)])) };
+    return {
+      answers: Object.fromEntries(
+        Object.entries(request.questions).map(([id, question]) => [id, answer(id, question)]),
+      ),
+    };
   };
   return { info: { model: "scripted" }, asked, ask };
 }
@@ -79,11 +86,20 @@ steps:
   - { id: find, step: Find the order., problems: [refund, exchange], settled: Was the order found?, agent_tools: [get_order], lines: [3] }
   - { id: amount, step: State the amount., problems: [refund], settled: Was the amount stated?, lines: [10] }
 `;
-  return editedBundle({ "bundle.yaml": (text) => `${text}  handoff: [transfer_to_staff]\n`, "checklist.yaml": edit(checklist) });
+  return editedBundle({
+    "bundle.yaml": (text) => `${text}  handoff: [transfer_to_staff]\n`,
+    "checklist.yaml": edit(checklist),
+  });
 }
 
 /** The judge's answers for a user who wants a refund, and has got nowhere. */
-export const TOO_EARLY = { gives_up: 0.9, problem: { refund: 0.9 }, resolved: 0.1, "step.find": 0.1, "step.amount": 0.1 };
+export const TOO_EARLY = {
+  gives_up: 0.9,
+  problem: { refund: 0.9 },
+  resolved: 0.1,
+  "step.find": 0.1,
+  "step.amount": 0.1,
+};
 
 export async function openGate(options = {}) {
   const gate = await createGate({ bundle: exampleBundle, judge: false, ...options });

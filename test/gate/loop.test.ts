@@ -1,6 +1,19 @@
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { call, checklistBundle, editedBundle, messages, now, openGate, propose, refund, say, scriptedJudge, TOO_EARLY, transfer } from "./fixtures.js";
+import {
+  call,
+  checklistBundle,
+  editedBundle,
+  messages,
+  now,
+  openGate,
+  propose,
+  refund,
+  say,
+  scriptedJudge,
+  TOO_EARLY,
+  transfer,
+} from "./fixtures.js";
 
 const [wrong, right] = [propose(refund(240)), propose(refund(204))];
 const failingBundle = () => editedBundle({ "tools/refund_order.js": 'function derive() { throw new Error("boom"); }' });
@@ -23,7 +36,11 @@ test("a flagged proposal is discarded, and its feedback lives for one request", 
     [wrong, { role: "tool", tool_call_id: "c1", content: expect.stringMatching(/not \$240.*three ways/s) }],
     [
       second,
-      { role: "tool", tool_call_id: "a", content: expect.stringMatching(/not \$1\..*do not make this call again\. Answer the user/s) },
+      {
+        role: "tool",
+        tool_call_id: "a",
+        content: expect.stringMatching(/not \$1\..*do not make this call again\. Answer the user/s),
+      },
       { role: "tool", tool_call_id: "b", content: expect.stringContaining("Not run") },
     ],
   ]);
@@ -39,7 +56,12 @@ describe("once the budget is spent", () => {
     ["a violation", () => ({}), wrong, "held"],
     ["bad arguments", () => ({}), propose(call("refund_order", "{")), "held"],
     ["failed code", () => ({ bundle: failingBundle() }), right, "held"],
-    ["a failed judge, beside a heuristic", () => ({ judge: { ask: () => Promise.reject(new Error("down")) } }), propose(call("wipe", { id: "Z9" })), "held"],
+    [
+      "a failed judge, beside a heuristic",
+      () => ({ judge: { ask: () => Promise.reject(new Error("down")) } }),
+      propose(call("wipe", { id: "Z9" })),
+      "held",
+    ],
     ["only the judge", () => ({ judge: scriptedJudge({ agreed: 0 }) }), right, "overridden"],
     ["only a heuristic", () => ({}), propose(call("wipe", { id: "Z9" })), "overridden"],
     ["a violation, under the paper preset", () => ({ preset: "paper" }), wrong, "overridden"],
@@ -56,9 +78,17 @@ describe("once the budget is spent", () => {
   });
 
   test("a person can be asked, and only a plain yes runs the write", async () => {
-    for (const [answer, expected] of [[true, "approved"], [false, "held"], ["no", "held"], [undefined, "held"]]) {
+    for (const [answer, expected] of [
+      [true, "approved"],
+      [false, "held"],
+      ["no", "held"],
+      [undefined, "held"],
+    ]) {
       const onHeld = vi.fn(async () => answer);
-      const { status, message } = await step(await openGate({ onHeld, heldReply: ({ verdict }) => verdict.findings[0].id }), wrong);
+      const { status, message } = await step(
+        await openGate({ onHeld, heldReply: ({ verdict }) => verdict.findings[0].id }),
+        wrong,
+      );
       expect([status, message]).toEqual([expected, expected === "held" ? say("wrong_amount") : wrong]);
       expect(onHeld).toHaveBeenCalledExactlyOnceWith(expect.objectContaining({ messages, proposal: wrong }));
     }
@@ -78,7 +108,10 @@ describe("hand-offs", () => {
     const giveUp = say("I am unable to help.");
     const { status, added } = await step(await gateOf(), giveUp);
     expect(status).toBe("overridden");
-    expect(added).toEqual([[], [giveUp, { role: "user", content: expect.stringMatching(/not the user.*Find the order/s) }]]);
+    expect(added).toEqual([
+      [],
+      [giveUp, { role: "user", content: expect.stringMatching(/not the user.*Find the order/s) }],
+    ]);
   });
 
   test("have a budget apart from that of writes", async () => {
@@ -95,7 +128,10 @@ test("it reads ahead while the LLM thinks, once", async () => {
     await vi.waitUntil(() => judge.prefetch.mock.calls.length > 0);
     return say("Hello");
   });
-  expect(judge.prefetch).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('User: "Yes, please."'), expect.anything());
+  expect(judge.prefetch).toHaveBeenCalledExactlyOnceWith(
+    expect.stringContaining('User: "Yes, please."'),
+    expect.anything(),
+  );
 });
 
 test("an abort ends the step while the LLM, the judge or a person is being asked", async () => {
@@ -103,14 +139,22 @@ test("an abort ends the step while the LLM, the judge or a person is being asked
     const controller = new AbortController();
     const hang = () => new Promise(() => controller.abort(new Error("stop")));
     const gate = await openGate({ judge: where === "judge" && { ask: hang }, onHeld: hang });
-    await expect(gate.guard({ messages, now, signal: controller.signal }, where === "llm" ? hang : () => wrong)).rejects.toThrow("stop");
+    await expect(
+      gate.guard({ messages, now, signal: controller.signal }, where === "llm" ? hang : () => wrong),
+    ).rejects.toThrow("stop");
   }
 });
 
 test("whatever the LLM proposes, no violation is committed, no feedback stays and the budgets hold", async () => {
   const gate = await openGate({ bundle: checklistBundle(), judge: scriptedJudge(TOO_EARLY) });
-  const calls = fc.array(fc.constantFrom(refund(240), refund(204), transfer, call("get_order", {}), call("refund_order", "[")), { minLength: 1, maxLength: 3 });
-  const reply = fc.oneof(calls.map((each) => propose(...each)), fc.constantFrom(say("Done."), say("I will transfer you.")));
+  const calls = fc.array(
+    fc.constantFrom(refund(240), refund(204), transfer, call("get_order", {}), call("refund_order", "[")),
+    { minLength: 1, maxLength: 3 },
+  );
+  const reply = fc.oneof(
+    calls.map((each) => propose(...each)),
+    fc.constantFrom(say("Done."), say("I will transfer you.")),
+  );
   const property = fc.asyncProperty(fc.array(reply, { minLength: 1, maxLength: 5 }), async (replies) => {
     const { message, attempts, added } = await step(gate, ...replies);
     expect(JSON.stringify(message)).not.toMatch(/240|"\["/);

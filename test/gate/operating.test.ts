@@ -6,7 +6,23 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test, vi } from "vitest";
 import { tinyKev } from "../models/fixtures.js";
-import { call, checklistBundle, editedBundle, idsOf, messages, now, openGate, propose, refund, repoPath, say, scratchFolder, scriptedJudge, TOO_EARLY, transfer } from "./fixtures.js";
+import {
+  call,
+  checklistBundle,
+  editedBundle,
+  idsOf,
+  messages,
+  now,
+  openGate,
+  propose,
+  refund,
+  repoPath,
+  say,
+  scratchFolder,
+  scriptedJudge,
+  TOO_EARLY,
+  transfer,
+} from "./fixtures.js";
 
 const [wrong, right] = [propose(refund(240)), propose(refund(204))];
 const check = (gate, proposal) => gate.check({ messages, proposal, now });
@@ -29,15 +45,26 @@ describe("the decision log", () => {
       [1, "pass", "checked"],
     ]);
     const { id, bundleHash, findings, timings } = attempts[0].verdict;
-    expect(records[0]).toMatchObject({ version: 1, id, now: new Date(now).toISOString(), bundle: { sha256: bundleHash }, findings, timings });
-    expect(records[0].evidence).toMatchObject([{ derived: { facts: ["The refund due is $204."] }, answers: { 1: { id: "agreed", probability: 0.9 } } }]);
+    expect(records[0]).toMatchObject({
+      version: 1,
+      id,
+      now: new Date(now).toISOString(),
+      bundle: { sha256: bundleHash },
+      findings,
+      timings,
+    });
+    expect(records[0].evidence).toMatchObject([
+      { derived: { facts: ["The refund due is $204."] }, answers: { 1: { id: "agreed", probability: 0.9 } } },
+    ]);
     expect(statSync(log).mode & 0o077).toBe(0);
   });
 
   test("names the model's file by its hash", async () => {
     const [model, onDecision] = [await tinyKev(), vi.fn()];
     await check(await openGate({ judge: { model, diskCache: false, threads: 1 }, onDecision }), right);
-    expect(onDecision.mock.calls[0][0].judge.sha256).toBe(createHash("sha256").update(readFileSync(model)).digest("hex"));
+    expect(onDecision.mock.calls[0][0].judge.sha256).toBe(
+      createHash("sha256").update(readFileSync(model)).digest("hex"),
+    );
   });
 
   test("is redacted, and the verdict is not", async () => {
@@ -86,13 +113,26 @@ describe("the decision log", () => {
     const bundle = checklistBundle();
     const gate = await openGate({ bundle, log, judge: scriptedJudge({ ...TOO_EARLY, agreed: 0 }) });
     const verdicts = [];
-    for (const proposal of [right, propose(refund(240), transfer), say("I cannot resolve it."), propose(call("x", "{"))]) verdicts.push(await check(gate, proposal));
+    for (const proposal of [
+      right,
+      propose(refund(240), transfer),
+      say("I cannot resolve it."),
+      propose(call("x", "{")),
+    ])
+      verdicts.push(await check(gate, proposal));
     const records = recordsOf(log);
     const offline = await openGate({ bundle });
-    expect(records.map((record) => offline.redecide(record))).toEqual(verdicts.map(({ id, timings, ...decision }) => decision));
+    expect(records.map((record) => offline.redecide(record))).toEqual(
+      verdicts.map(({ id, timings, ...decision }) => decision),
+    );
 
-    const lenient = await openGate({ bundle: editedBundle({ "tools/refund_order.yaml": (text) => text.replace("and agreed ", "") }) });
-    expect(lenient.redecide(records[0])).toMatchObject({ outcome: "pass", notes: { 1: expect.stringContaining("has changed") } });
+    const lenient = await openGate({
+      bundle: editedBundle({ "tools/refund_order.yaml": (text) => text.replace("and agreed ", "") }),
+    });
+    expect(lenient.redecide(records[0])).toMatchObject({
+      outcome: "pass",
+      notes: { 1: expect.stringContaining("has changed") },
+    });
     expect(() => offline.redecide({ ...records[0], version: 2 })).toThrow("reads version 1");
     expect(() => offline.redecide({ ...records[0], evidence: "redacted" })).toThrow("record.evidence");
     const unrelated = await openGate({ bundle: undefined });
@@ -104,10 +144,19 @@ describe("shadow mode", () => {
   test("commits without waiting for the judge, and records what it found by the time it closes", async () => {
     const [log, scripted] = [logPath(), scriptedJudge()];
     let release;
-    const released = new Promise((resolve) => { release = resolve; });
-    const gate = await openGate({ shadow: true, log, judge: { ask: (...args) => released.then(() => scripted.ask(...args)) } });
+    const released = new Promise((resolve) => {
+      release = resolve;
+    });
+    const gate = await openGate({
+      shadow: true,
+      log,
+      judge: { ask: (...args) => released.then(() => scripted.ask(...args)) },
+    });
     const [history, controller] = [[...messages], new AbortController()];
-    expect(await gate.guard({ messages: history, now, signal: controller.signal }, () => wrong)).toMatchObject({ status: "passed", message: wrong });
+    expect(await gate.guard({ messages: history, now, signal: controller.signal }, () => wrong)).toMatchObject({
+      status: "passed",
+      message: wrong,
+    });
     history.length = 0;
     controller.abort();
     release();
@@ -119,7 +168,9 @@ describe("shadow mode", () => {
     const onDecision = vi.fn();
     const gate = await openGate({ shadow: ["refund_order"], onDecision });
     expect((await check(gate, wrong)).outcome).toBe("pass");
-    expect(idsOf(await check(gate, propose(refund(240), call("wipe", "{"))))).toEqual(["arguments:malformed_arguments"]);
+    expect(idsOf(await check(gate, propose(refund(240), call("wipe", "{"))))).toEqual([
+      "arguments:malformed_arguments",
+    ]);
     await gate.close();
     expect(onDecision.mock.calls.map(([{ action }]) => action).sort()).toEqual(["checked", "shadowed", "shadowed"]);
   });
@@ -127,7 +178,10 @@ describe("shadow mode", () => {
   test("turns what it cannot read into a warning", async () => {
     const warning = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
     const gate = await openGate({ shadow: true, onDecision() {} });
-    for (const request of [{ messages, proposal: { role: "user" } }, { messages: [7], proposal: wrong }]) {
+    for (const request of [
+      { messages, proposal: { role: "user" } },
+      { messages: [7], proposal: wrong },
+    ]) {
       expect((await gate.check(request)).outcome).toBe("pass");
     }
     await gate.close();
@@ -172,5 +226,7 @@ test("importing the package loads no model and no framework", async () => {
     await import(${JSON.stringify(pathToFileURL(repoPath("dist/index.js")))});`;
   await once(spawn(process.execPath, ["--input-type=module", "-e", script]), "exit");
   expect(existsSync(log) && linesOf(log)).toContain("zod");
-  expect(linesOf(log).filter((name) => /llama|langchain|^ai$|^@?openai|anthropic|undici|echarts/.test(name))).toEqual([]);
+  expect(linesOf(log).filter((name) => /llama|langchain|^ai$|^@?openai|anthropic|undici|echarts/.test(name))).toEqual(
+    [],
+  );
 });

@@ -12,7 +12,10 @@ export const REQUESTED_ACTION: BundleQuestion = {
 export const INTENT: readonly BundleQuestion[] = [
   ["intent.request", "Does the proposed call conflict with what the user asked for, or change more than they asked?"],
   ["intent.read_back", "Do the call's details differ from those that the agent last read back to the user?"],
-  ["intent.preference", "Does the call go against something the user specified, such as cheapest, earliest or one item only?"],
+  [
+    "intent.preference",
+    "Does the call go against something the user specified, such as cheapest, earliest or one item only?",
+  ],
 ].map(([id = "", text = ""]) => ({ id, text, badIf: "yes", lines: [] }));
 
 export const isBuiltIn = (id: string): boolean => id.includes(".");

@@ -10,19 +10,26 @@ export interface TurnEvidence extends JudgeEvidence {
 
 const NONE = "none of them";
 const CONFIDENT = 0.6;
-const QUESTION = "A tool's error said what must be done first. Which tool should the agent call now, instead of replying?";
+const QUESTION =
+  "A tool's error said what must be done first. Which tool should the agent call now, instead of replying?";
 
 /** Asks whether the agent stops short of something that a tool's error told it to do. */
 export async function examineTurn(examination: Examination): Promise<TurnEvidence> {
   const { step, proposal } = examination;
-  const called = (): string[] => step.history().flatMap((message) => (message.role === "agent" ? message.calls.map(({ name }) => name) : []));
+  const called = (): string[] =>
+    step.history().flatMap((message) => (message.role === "agent" ? message.calls.map(({ name }) => name) : []));
   const tools = [...new Set(step.tools()?.keys() ?? called())];
   const options = [...tools.map(word), NONE];
   const criteria = Object.fromEntries(options.map((option) => [option, null]));
-  return examination.ask(renderReply(proposal), { next_call: { type: "choice", instructions: QUESTION, criteria } }, undefined, (answers) => {
-    const probabilities = probabilitiesOf(answers, "next_call", options);
-    return { nextCall: Object.fromEntries(tools.map((tool) => [tool, probabilities[word(tool)] as number])) };
-  });
+  return examination.ask(
+    renderReply(proposal),
+    { next_call: { type: "choice", instructions: QUESTION, criteria } },
+    undefined,
+    (answers) => {
+      const probabilities = probabilitiesOf(answers, "next_call", options);
+      return { nextCall: Object.fromEntries(tools.map((tool) => [tool, probabilities[word(tool)] as number])) };
+    },
+  );
 }
 
 export function skippedCall({ nextCall = {} }: TurnEvidence): [tool: string, probability: number] | undefined {

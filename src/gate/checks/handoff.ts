@@ -17,19 +17,28 @@ export const GIVES_UP = "Does the proposed reply give up on the user's problem, 
 export const RESOLVED = "Has the user said that their problem is resolved?";
 
 /** Asks how far the checklist has got. A keyword alone proves no give-up, so a text is first asked about that. */
-export async function examineHandoff(call: ToolCall | undefined, checklist: Checklist, examination: Examination): Promise<HandoffEvidence> {
+export async function examineHandoff(
+  call: ToolCall | undefined,
+  checklist: Checklist,
+  examination: Examination,
+): Promise<HandoffEvidence> {
   const { proposal, step } = examination;
   const ending = call ? renderProposal(proposal, call, [], step.now()) : renderReply(proposal);
   let evidence: HandoffEvidence = {};
   if (!call) {
     const question = noulQuestions([{ id: "gives_up", text: GIVES_UP }]);
-    evidence = await examination.ask(ending, question, call, (answers) => ({ givesUp: probabilityOfYes(answers, "gives_up") }));
+    evidence = await examination.ask(ending, question, call, (answers) => ({
+      givesUp: probabilityOfYes(answers, "gives_up"),
+    }));
     if ((evidence.givesUp ?? 0) < LIKELY) return evidence;
   }
   const criteria = { ...checklist.problems, [OTHER_PROBLEM]: "none of these" };
   const questions = {
     problem: { type: "choice", instructions: "Which problem does the user have?", criteria } as const,
-    ...noulQuestions([{ id: "resolved", text: RESOLVED }, ...checklist.steps.map(({ id, settled }) => ({ id: `step.${id}`, text: settled }))]),
+    ...noulQuestions([
+      { id: "resolved", text: RESOLVED },
+      ...checklist.steps.map(({ id, settled }) => ({ id: `step.${id}`, text: settled })),
+    ]),
   };
   const asked = await examination.ask(ending, questions, call, (answers) => ({
     progress: {

@@ -36,8 +36,13 @@ export function checkGrounding(call: ToolCall, history: readonly Message[], poli
 }
 
 /** The write just made, again. After another write or a word from the user, the same call can be right. */
-export function checkRepeat(call: ToolCall, turn: readonly Message[], isWrite: (call: ToolCall) => boolean): Suspicion[] {
+export function checkRepeat(
+  call: ToolCall,
+  turn: readonly Message[],
+  isWrite: (call: ToolCall) => boolean,
+): Suspicion[] {
   const last = turn.flatMap((message) => (message.role === "agent" ? message.calls : [])).findLast(isWrite);
-  if (last?.name !== call.name || !isDeepStrictEqual(exactJsonOf(last.arguments), exactJsonOf(call.arguments))) return [];
+  if (last?.name !== call.name || !isDeepStrictEqual(exactJsonOf(last.arguments), exactJsonOf(call.arguments)))
+    return [];
   return [{ id: "repeated_write", text: "This is the same call as your last write, and nothing has changed since." }];
 }

@@ -38,9 +38,17 @@ export async function examineWrite(call: ToolCall, index: number, examination: E
 
   // The code runs on its own thread, so the judge and the heuristics start meanwhile.
   const deriving = tool?.code.length && sandbox?.derive(tool.code, deriveInput(call, index, examination), step.signal);
-  const derived = deriving && examination.timed("deriveMs", deriving).then((derived) => ({ derived }), (error) => ({ deriveFailure: messageOf(error) }));
+  const derived =
+    deriving &&
+    examination.timed("deriveMs", deriving).then(
+      (derived) => ({ derived }),
+      (error) => ({ deriveFailure: messageOf(error) }),
+    );
   if (questions.length > 0 && !checkers.skipJudgeWhenFlagged) void examination.readAhead();
-  const evidence: WriteEvidence = { suspicions: usesCode ? suspicionsOf(call, index, examination) : [], ...(await derived) };
+  const evidence: WriteEvidence = {
+    suspicions: usesCode ? suspicionsOf(call, index, examination) : [],
+    ...(await derived),
+  };
   if (!usesCode && evidence.derived) evidence.derived.violations = [];
 
   // Questions lean on the facts, so answers without them would mislead.
@@ -62,7 +70,9 @@ function suspicionsOf(call: ToolCall, index: number, { step, proposal, checkers 
   const isWrite = ({ name }: ToolCall): boolean => roleOf(name, step, checkers) === "write";
   const before: AgentMessage = { ...proposal, calls: proposal.calls.slice(0, index) };
   return [
-    ...(isEnabled("grounding", checkers) ? checkGrounding(call, step.history(), checkers.bundle?.policy?.lines ?? []) : []),
+    ...(isEnabled("grounding", checkers)
+      ? checkGrounding(call, step.history(), checkers.bundle?.policy?.lines ?? [])
+      : []),
     ...(isEnabled("repeat", checkers) ? checkRepeat(call, [...step.turn(), before], isWrite) : []),
   ];
 }
@@ -73,7 +83,9 @@ function deriveInput(call: ToolCall, index: number, { step, proposal, checkers }
     .history()
     .filter((message) => message.role === "tool")
     .map(({ call, text, isError }) => ({ ...(call ? raw(call) : { name: "", arguments: "{}" }), text, isError }));
-  const pending = proposal.calls.map((sibling, place) => ({ ...raw(sibling), isEarlier: place < index })).toSpliced(index, 1);
+  const pending = proposal.calls
+    .map((sibling, place) => ({ ...raw(sibling), isEarlier: place < index }))
+    .toSpliced(index, 1);
   const { ms, offsetMinutes } = step.now();
   return { arguments: call.arguments, results, pending, now: { ms, offsetMinutes, date: dateOf(step.now()) } };
 }
