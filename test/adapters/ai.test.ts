@@ -52,10 +52,12 @@ describe.each([false, true])("ai (streamed: %s)", (stream) => {
     expect(requests[2].native).toContain("sealed");
   });
 
-  test("lets a structured answer through", async () => {
+  test("lets a structured answer through, and makes up none for a held write", async () => {
     const driver = withOptions({ output: Output.object({ schema: jsonSchema({ type: "object" }) }) });
     const { text } = await play(driver, [wrong(), right, { text: '{"refunded":204}' }], { stream });
     expect(text).toBe('{"refunded":204}');
+    // A stream raises this only where its output is read.
+    if (!stream) await expect(play(driver, [wrong(), wrong(), wrong()])).rejects.toThrow("No object generated");
   });
 
   test.each([

@@ -80,7 +80,7 @@ describe.each([false, true])("openai-agents (streamed: %s)", (stream) => {
     expect(client).toContain("resp_3");
   });
 
-  test("lets a structured answer through", async () => {
+  test("lets a structured answer through, and makes up none for a held write", async () => {
     const schema = {
       type: "object",
       properties: { refunded: { type: "number" } },
@@ -90,6 +90,7 @@ describe.each([false, true])("openai-agents (streamed: %s)", (stream) => {
     const driver = withAgent({ outputType: { type: "json_schema", name: "outcome", strict: false, schema } });
     const { text } = await play(driver, [wrong(), right, { text: '{"refunded":204}' }], { stream });
     expect(text).toEqual({ refunded: 204 });
+    await expect(play(driver, [wrong(), wrong(), wrong()], { stream })).rejects.toThrow(/invalid output type/i);
   });
 
   const mcp = hostedMcpTool({ serverLabel: "orders", connectorId: "connector_orders" });
