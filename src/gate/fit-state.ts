@@ -1,13 +1,14 @@
 // Makes a conversation fit the judge's context, and says what that took.
 import type { Message, ToolCall } from "../conversation/message.js";
 import { KevgateError } from "../errors.js";
+import { MAX_CHARACTERS_PER_TOKEN } from "../judge/format/request.js";
 import type { Judge } from "../judge/judge.js";
 import { exactJsonOf } from "./flatten.js";
 import { identifiersIn, matcherFor, wordsOf } from "./identifiers.js";
 import { type RenderedResult, renderPrefix, renderRepeated, type StateContext, type StatePrefix } from "./state.js";
 
 const DEFAULT_CONTEXT_TOKENS = 32_768;
-/** For a judge that cannot count. Records, with their digits and ids, come close to this. */
+/** For a judge that cannot count, and a text far too long for it. Records, with their digits and ids, come close to this. */
 const BYTES_PER_TOKEN = 2.5;
 const BULKY_TOKENS = 64;
 /** More than the marker that takes a result's place. */
@@ -34,7 +35,10 @@ const contextOf = (judge: Judge): number => judge.info?.contextTokens ?? DEFAULT
 const reserveOf = (judge: Judge): number => contextOf(judge) / 8;
 
 async function tokensIn(text: string, judge: Judge): Promise<number> {
-  return judge.countTokens?.(text) ?? Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+  const isWorthCounting = text.length <= MAX_CHARACTERS_PER_TOKEN * contextOf(judge);
+  return (
+    (isWorthCounting ? judge.countTokens?.(text) : undefined) ?? Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN)
+  );
 }
 
 /**

@@ -1,14 +1,15 @@
+import { defuseTags } from "../judge/format/tags.js";
+
 /** What JSON leaves unescaped, though a reader may take it for a line break or not see it at all. */
 const HIDDEN = /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
-/** Tokenizers turn tags such as <think> and <|im_start|> into control tokens. */
-const TAG_OPENING = /<(?=[\p{L}/|｜])/gu;
 
 /** Puts outside text on one line and in quotes that it cannot close, so that it cannot pass for our own structure. */
 export function quote(text: string): string {
   const compact = text.replace(/\s+/g, (space) => (/[\n\r]/.test(space) ? "\n" : space));
-  return JSON.stringify(compact)
-    .replace(HIDDEN, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)
-    .replace(TAG_OPENING, "‹");
+  return defuseTags(JSON.stringify(compact)).replace(
+    HIDDEN,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /** Ids, codes and names go without quotes, which would cost two tokens each. */

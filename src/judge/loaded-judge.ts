@@ -1,15 +1,12 @@
 import { InputError } from "../errors.js";
 import { answerOf, answersText, softmax } from "./format/answers.js";
-import { renderRequest } from "./format/request.js";
+import { measureRequest, renderRequest } from "./format/request.js";
 import type { AskOptions, Judge, JudgeInfo, JudgeRequest, JudgeResponse } from "./judge.js";
 import type { NativeModel } from "./llama/addon.js";
 import type { Engine, EngineStats } from "./prefill/engine.js";
 import type { Branch, Prompt } from "./prefill/prompt.js";
 import type { Readout } from "./readout/readout.js";
 import { concat, sharedLength } from "./tokens.js";
-
-/** More text than this for each token of context is refused without tokenizing it. */
-const MAX_CHARACTERS_PER_TOKEN = 32;
 
 export interface NativeJudgeInfo extends JudgeInfo {
   backend: string;
@@ -40,8 +37,8 @@ export class NativeJudge implements Judge {
   async ask(request: JudgeRequest, { signal, boundaries = [], answersOnly }: AskOptions = {}): Promise<JudgeResponse> {
     const started = performance.now();
     const { model, state, questions } = renderRequest(request);
-    const texts = questions.flatMap(({ instructions, options }) => [instructions, ...options.map(({ text }) => text)]);
-    this.requireReadable([state, ...texts]);
+    this.engine.requireWorking();
+    measureRequest({ state, questions }, this.info.contextTokens);
     const [head, branches] = await Promise.all([
       this.encode(state, boundaries),
       this.readout.encodeQuestions(questions),
@@ -66,7 +63,8 @@ export class NativeJudge implements Judge {
   }
 
   async prefetch(state: string, { signal, boundaries = [] }: AskOptions = {}): Promise<void> {
-    this.requireReadable([state]);
+    this.engine.requireWorking();
+    measureRequest({ state, questions: [] }, this.info.contextTokens);
     await this.evaluate({ ...(await this.encode(state, boundaries)), branches: [] }, signal);
   }
 
@@ -101,13 +99,5 @@ export class NativeJudge implements Judge {
       );
     }
     return this.engine.evaluate(prompt, signal);
-  }
-
-  private requireReadable(texts: readonly string[]): void {
-    this.engine.requireWorking();
-    const characters = texts.reduce((sum, text) => sum + text.length, 0);
-    const most = MAX_CHARACTERS_PER_TOKEN * this.info.contextTokens;
-    if (characters > most)
-      throw new InputError(`the request has ${characters} characters of text; the limit is ${most}`);
   }
 }

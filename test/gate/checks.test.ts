@@ -53,11 +53,11 @@ describe("the hand-off check", () => {
   });
 
   test("the line after an accepted transfer is no second hand-off", async () => {
-    const after = async (...more) =>
+    const outcomeAfter = async (...more) =>
       (await check({}, say("You are being transferred."), { history: [...messages, ...more] })).outcome;
-    expect(await after(...exchange("transfer_to_staff", {}, "ok"))).toBe("pass");
-    expect(await after(...exchange("transfer_to_staff", {}, "Error: closed"))).toBe("flag");
-    expect(await after(...exchange("transfer_to_staff", {}, "ok"), user("Hello again"))).toBe("flag");
+    expect(await outcomeAfter(...exchange("transfer_to_staff", {}, "ok"))).toBe("pass");
+    expect(await outcomeAfter(...exchange("transfer_to_staff", {}, "Error: closed"))).toBe("flag");
+    expect(await outcomeAfter(...exchange("transfer_to_staff", {}, "ok"), user("Hello again"))).toBe("flag");
   });
 
   test("beside a write both are checked, and under the paper preset the write alone", async () => {
@@ -168,6 +168,17 @@ describe("on every write", () => {
     expect(await found({ a: 1, b: 3 }, ...shipped)).toEqual([]);
     expect(await found(args, ...shipped, user("Again."))).toEqual([]);
     expect(await found(args, ...shipped, ...exchange("undo", {}, "ok"))).toEqual([]);
+  });
+
+  test("a failed write may be tried again after any other call", async () => {
+    const repeats = async (...history) => {
+      const gate = await withoutBundle({ roles: { read: ["login"] } });
+      return (await gate.check({ messages: history, proposal: propose(call("ship", {})) })).outcome === "flag";
+    };
+    const [failed, login] = [exchange("ship", {}, "Error: log in first"), exchange("login", {}, "ok")];
+    expect(await repeats(...failed)).toBe(true);
+    expect(await repeats(...failed, ...login)).toBe(false);
+    expect(await repeats(...exchange("ship", {}, "ok"), ...login)).toBe(true);
   });
 
   test("intent is asked beside the bundle's rule, and not under the paper preset", async () => {

@@ -41,7 +41,11 @@ export function checkRepeat(
   turn: readonly Message[],
   isWrite: (call: ToolCall) => boolean,
 ): Suspicion[] {
-  const last = turn.flatMap((message) => (message.role === "agent" ? message.calls : [])).findLast(isWrite);
+  const calls = turn.flatMap((message) => (message.role === "agent" ? message.calls : []));
+  const last = calls.findLast(isWrite);
+  // Any call, such as a login, may have cleared what made it fail.
+  const hasFailed = turn.some((message) => message.role === "tool" && message.call === last && message.isError);
+  if (hasFailed && last !== calls.at(-1)) return [];
   if (last?.name !== call.name || !isDeepStrictEqual(exactJsonOf(last.arguments), exactJsonOf(call.arguments)))
     return [];
   return [{ id: "repeated_write", text: "This is the same call as your last write, and nothing has changed since." }];

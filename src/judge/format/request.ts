@@ -5,6 +5,7 @@ import type { Question } from "../judge.js";
 import { flatten } from "./flatten.js";
 
 export const MAX_OPTIONS = 255;
+export const MAX_CHARACTERS_PER_TOKEN = 32;
 const MAX_QUESTIONS = 1024;
 
 export interface RenderedQuestion {
@@ -57,6 +58,18 @@ export function renderRequest(request: unknown): RenderedRequest {
       return { id, type: question.type, instructions: flatten(question.instructions), options: optionsOf(question) };
     }),
   };
+}
+
+export function textsOf(questions: readonly RenderedQuestion[]): string[] {
+  return questions.flatMap(({ instructions, options }) => [instructions, ...options.map(({ text }) => text)]);
+}
+
+/** The characters of a request's texts. Throws where there are too many to be worth tokenizing. */
+export function measureRequest({ state, questions }: Omit<RenderedRequest, "model">, contextTokens: number): number {
+  const characters = textsOf(questions).reduce((sum, text) => sum + text.length, state.length);
+  const most = MAX_CHARACTERS_PER_TOKEN * contextTokens;
+  if (characters > most) throw new InputError(`the request has ${characters} characters of text; the limit is ${most}`);
+  return characters;
 }
 
 function optionsOf(question: z.output<typeof questionSchema>): RenderedQuestion["options"] {

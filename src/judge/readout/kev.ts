@@ -1,4 +1,5 @@
 import { InputError } from "../../errors.js";
+import { textsOf } from "../format/request.js";
 import type { Question } from "../judge.js";
 import type { NativeModel } from "../llama/addon.js";
 import { concat } from "../tokens.js";
@@ -27,11 +28,7 @@ export async function kevReadout(model: NativeModel, temperatures: Record<Questi
     encodeState: async (state) => concat([stateStart, ...(await tokenize([state]))]),
 
     async encodeQuestions(questions) {
-      const texts = questions.flatMap(({ instructions, options }) => [
-        instructions,
-        ...options.map(({ text }) => text),
-      ]);
-      const encoded = (await tokenize(texts)).values();
+      const encoded = (await tokenize(textsOf(questions))).values();
       const next = (): Int32Array => encoded.next().value as Int32Array;
       return questions.map(({ options }) => {
         const tokens = concat([next(), ...options.flatMap(() => [optionStart, next(), optionEnd]), decide]);

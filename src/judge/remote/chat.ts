@@ -2,6 +2,7 @@ import pMap from "p-map";
 import { answerOf } from "../format/answers.js";
 import { LETTER_LABELS, questionText, YES_NO } from "../format/question-text.js";
 import type { RenderedQuestion } from "../format/request.js";
+import { defuseTags } from "../format/tags.js";
 import type { Api } from "./api.js";
 import { ChatClient, type Completion } from "./chat-client.js";
 import { labelProbabilities } from "./label-probabilities.js";
@@ -55,7 +56,7 @@ export function openingOf(state: string): string {
 
 /** Servers turn <|im_end|>, </s> or [INST] into control tokens wherever they stand, and </state> would end the state. */
 function asText(text: string): string {
-  return text.replace(/<(?=[\p{L}/|｜])/gu, "‹").replace(/\[(?=\/?[A-Z_]{4,}\])/g, "［");
+  return defuseTags(text).replace(/\[(?=\/?[A-Z_]{4,}\])/g, "［");
 }
 
 function totalOf(usages: readonly Completion["usage"][]): { input_tokens: number; output_tokens: number } | undefined {

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import pTimeout from "p-timeout";
 import { InputError, KevgateError } from "../../errors.js";
-import { type RenderedRequest, renderRequest } from "../format/request.js";
+import { measureRequest, renderRequest } from "../format/request.js";
 import type { Judge } from "../judge.js";
 import { chat } from "./chat.js";
 import { Endpoint } from "./endpoint.js";
@@ -9,7 +9,6 @@ import { MAX_TIMEOUT_MS, type RemoteJudgeOptions, remoteJudgeOptions } from "./o
 import { systemone } from "./systemone.js";
 
 const APIS = { systemone, chat };
-const MAX_CHARACTERS_PER_TOKEN = 32;
 /** A server on a small CPU may read only a dozen tokens a second, and that is no fault. */
 const TIMEOUT = { baseMs: 60_000, perCharacterMs: 20, perQuestionMs: 10_000 };
 
@@ -36,10 +35,7 @@ export function remoteJudge(options: RemoteJudgeOptions): Judge {
       closed.signal.throwIfAborted();
       const started = performance.now();
       const rendered = renderRequest(request);
-      const characters = charactersOf(rendered);
-      const most = MAX_CHARACTERS_PER_TOKEN * contextTokens;
-      if (characters > most)
-        throw new InputError(`the request has ${characters} characters of text; the limit is ${most}`);
+      const characters = measureRequest(rendered, contextTokens);
       const milliseconds = timeoutMs ?? defaultTimeoutMs(characters, rendered.questions.length);
       const message = endpoint.failure(`no answer within ${milliseconds} ms`);
       const done = new AbortController();
@@ -58,11 +54,6 @@ export function remoteJudge(options: RemoteJudgeOptions): Judge {
       return endpoint.close();
     },
   };
-}
-
-function charactersOf({ state, questions }: RenderedRequest): number {
-  const texts = questions.flatMap(({ instructions, options }) => [instructions, ...options.map(({ text }) => text)]);
-  return texts.reduce((sum, text) => sum + text.length, state.length);
 }
 
 function defaultTimeoutMs(characters: number, questions: number): number {
