@@ -13,12 +13,14 @@ import type { Checkers, Step } from "./step.js";
 import { type Check, type Subject, subjectsOf } from "./trigger.js";
 import type { Verdict } from "./verdict.js";
 
+const MAX_BACKLOG = 1000;
+
 export interface Checked {
   verdict: Verdict;
   /** Some of the proposal was let through for its spent budget. */
   isWaived: boolean;
   /** Logs the check, once it is known what becomes of the proposal. */
-  record(action: Action): void;
+  record(action: Action): Promise<void>;
 }
 
 export interface Occasion {
@@ -30,7 +32,9 @@ export interface Occasion {
 
 /** Takes one proposal from trigger to verdict: at once or, in shadow mode, behind the caller's back. */
 export class Checker {
-  readonly #shadowed = new Set<Promise<void>>();
+  /** Shadow checks run one at a time, so that an enforced one never has more than one of them ahead of it. */
+  #shadowed: Promise<void> = Promise.resolve();
+  #backlog = 0;
   #isClosed = false;
 
   constructor(
@@ -79,17 +83,19 @@ export class Checker {
 
   /** Shadow checks are finished first, since nothing else would ever record them. */
   async close(): Promise<void> {
-    if (this.#shadowed.size > 0) await Promise.all(this.#shadowed);
+    while (this.#backlog > 0) await this.#shadowed;
     this.#isClosed = true;
   }
 
   #watch(subjects: readonly Subject[], attempt: number, examination: Examination): void {
-    const watching = setImmediate()
+    if (this.#backlog >= MAX_BACKLOG) return void warn(`${MAX_BACKLOG} are waiting already`);
+    this.#backlog++;
+    this.#shadowed = this.#shadowed
+      .then(() => setImmediate())
       .then(() => this.#examine(subjects, attempt, examination, performance.now()))
       .then(({ record }) => record("shadowed"))
       .catch(warn)
-      .finally(() => this.#shadowed.delete(watching));
-    this.#shadowed.add(watching);
+      .finally(() => this.#backlog--);
   }
 
   /** Without an examination nothing was triggered, and there is nothing to record. */
@@ -109,7 +115,7 @@ export class Checker {
     const decision = decide(evidence, { bundle, preset, judgeName: model });
     const timings = { totalMs: performance.now() - start, deriveMs: 0, judgeMs: 0, ...examination?.spent };
     const verdict = { id: randomUUID(), ...decision, timings };
-    const record = (action: Action): void => {
+    const record = async (action: Action): Promise<void> => {
       if (!examination || !(log || onDecision)) return;
       const { id, outcome, findings, notes } = verdict;
       const [time, now] = [new Date().toISOString(), new Date(examination.step.now().ms).toISOString()];
@@ -118,7 +124,7 @@ export class Checker {
         judge: model === undefined ? undefined : { model, sha256: this.judgeSha256 },
       };
       const result = { attempt: attempt + 1, outcome, action, findings, notes, evidence, timings };
-      logDecision({ version: RECORD_VERSION, id, time, now, ...by, preset, control, ...result }, this.checkers);
+      await logDecision({ version: RECORD_VERSION, id, time, now, ...by, preset, control, ...result }, this.checkers);
     };
     return { verdict, record };
   }

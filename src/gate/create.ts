@@ -1,7 +1,6 @@
-import type { Bundle } from "../bundle/bundle.js";
 import { loadBundle } from "../bundle/load.js";
 import { readShape } from "../conversation/shape.js";
-import { readTools, type Tools } from "../conversation/tools.js";
+import { readTools } from "../conversation/tools.js";
 import { InputError } from "../errors.js";
 import type { Judge } from "../judge/judge.js";
 import { Sandbox } from "../sandbox/sandbox.js";
@@ -10,7 +9,8 @@ import { prepareLog } from "./decision-log.js";
 import { DecisionGate, type Gate } from "./gate.js";
 import { type JudgeOptions, openJudge } from "./open-judge.js";
 import { type GateOptions, gateOptions, isBlind, isJudge } from "./options.js";
-import { requireConsistentNames } from "./roles.js";
+import { requireConsistentNames, roleOf } from "./roles.js";
+import { stepOfRequest } from "./step.js";
 
 /** Loads everything else before the model, so that a mistake in a file costs no wait. */
 export async function openGate(
@@ -32,33 +32,27 @@ export async function openGate(
   const sandbox = path === undefined ? undefined : await Sandbox.open();
   let opened: Judge | undefined;
   try {
-    const bundle = path && sandbox ? await load(path, policy, tools, sandbox) : undefined;
-    requireConsistentNames({ ...settings, bundle, tools });
+    const bundle =
+      path && sandbox
+        ? await loadBundle(path, { policy, tools, verifyCode: (code) => sandbox.verify(code) })
+        : undefined;
+    const checkers = { ...settings, bundle, sandbox, tools };
+    requireConsistentNames(checkers);
+    // A schema that does not compile is found now, and not at the tool's first call.
+    const step = stepOfRequest({ messages: [] }, checkers);
+    for (const [name, { schema }] of tools ?? [])
+      if (roleOf(name, step, checkers) === "write") validatorFor(name, schema);
     if (usesJudge && bundle && !bundle.policy) {
       throw new InputError(`the judge needs the policy's text, which ${path} does not hold: name its file (--policy)`);
     }
     opened = usesJudge && !isJudge(choice) ? await open(choice) : undefined;
     const judge = usesJudge && isJudge(choice) ? choice : opened;
     const judgeSha256 = log || onDecision ? await judge?.sha256?.() : undefined;
-    return new DecisionGate(
-      { ...settings, bundle, sandbox, judge, tools },
-      { ownsJudge: opened !== undefined, judgeSha256 },
-    );
+    return new DecisionGate({ ...checkers, judge }, { ownsJudge: opened !== undefined, judgeSha256 });
   } catch (error) {
     await Promise.all([sandbox?.close(), opened?.close?.()]);
     throw error;
   }
-}
-
-async function load(
-  path: string,
-  policy: string | undefined,
-  tools: Tools | undefined,
-  sandbox: Sandbox,
-): Promise<Bundle> {
-  const bundle = await loadBundle(path, { policy, tools, verifyCode: (code) => sandbox.verify(code) });
-  for (const [name, { schema }] of tools ?? []) if (bundle.writes.has(name)) validatorFor(name, schema);
-  return bundle;
 }
 
 export function createGate(options: GateOptions = {}): Promise<Gate> {

@@ -31,13 +31,13 @@ export function prepareLog(path: string): void {
 }
 
 /** Throws if the record cannot be kept, so that no write runs unrecorded. */
-export function logDecision(record: DecisionRecord, { log, redact, onDecision }: GateSettings): void {
+export async function logDecision(record: DecisionRecord, { log, redact, onDecision }: GateSettings): Promise<void> {
   try {
     // A copy, because a hook that edits in place must not reach the verdict.
-    const redacted = redact ? redact(structuredClone(record)) : record;
+    const redacted = redact ? await redact(structuredClone(record)) : record;
     if (typeof redacted?.id !== "string") throw new Error("`redact` must return the record");
     if (log) append(log, `${JSON.stringify(redacted)}\n`);
-    onDecision?.(redacted);
+    await onDecision?.(redacted);
   } catch (cause) {
     throw new KevgateError(`cannot record the decision: ${messageOf(cause)}`, { cause });
   }

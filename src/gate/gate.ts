@@ -5,7 +5,6 @@ import { InputError } from "../errors.js";
 import type { JudgeInfo } from "../judge/judge.js";
 import { Checker } from "./checker.js";
 import { decide } from "./decide.js";
-import { readAhead } from "./examination.js";
 import type { GuardRequest, GuardResult, Propose } from "./guard-types.js";
 import { guard } from "./loop.js";
 import { type DecisionRecord, readRecord } from "./record.js";
@@ -87,8 +86,7 @@ export class DecisionGate implements Gate {
   }
 
   async prefetch(request: PrefetchRequest): Promise<void> {
-    if (Array.isArray(request?.messages) && !this.#closing)
-      await readAhead(stepOfRequest(request, this.#checkers), this.#checkers);
+    if (Array.isArray(request?.messages) && !this.#closing) await stepOfRequest(request, this.#checkers).readAhead();
   }
 
   redecide(given: DecisionRecord): Decision {
@@ -112,7 +110,7 @@ export class DecisionGate implements Gate {
 
   async #checkOnce(read: () => [AgentMessage, Step]): Promise<Verdict> {
     const { verdict, record } = await this.#checker.check(read, { attempt: 0 });
-    record("checked");
+    await record("checked");
     return verdict;
   }
 }

@@ -6,6 +6,8 @@ export interface Identifier {
 }
 
 const IDENTIFIER_FIELD = /(?:^|[_\- ])ids?$|[a-z\d](?:Id|ID)s?$|^IDs?$|_IDs?$/;
+/** These scripts put no space between an identifier and the words around it. */
+const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{scx=Thai}\p{scx=Lao}\p{scx=Khmer}]+/gu;
 /** Anything longer is content, whatever its field is called. */
 const MAX_LENGTH = 200;
 
@@ -23,7 +25,7 @@ export function wordsOf(text: string): string {
   const unescaped = text.replace(/\\(?:u([\da-f]{4})|[nrt])/gi, (_, code) =>
     code ? String.fromCharCode(Number.parseInt(code, 16)) : " ",
   );
-  return ` ${unescaped.normalize().toLowerCase()} `.replace(/[^\p{L}\p{N}]+/gu, " ");
+  return ` ${unescaped.normalize().toLowerCase()} `.replace(UNSPACED, " $& ").replace(/[^\p{L}\p{N}]+/gu, " ");
 }
 
 /** Tests the result of `wordsOf` for an identifier as whole words, however its own separators were written. */

@@ -1,7 +1,6 @@
 import { type ChatMessage, readProposal } from "../conversation/openai.js";
 import { abortable } from "./abortable.js";
 import type { Checker } from "./checker.js";
-import { readAhead } from "./examination.js";
 import { feedbackFor } from "./feedback.js";
 import type { Attempt, GuardRequest, GuardResult, Propose, Retry } from "./guard-types.js";
 import type { GateSettings } from "./options.js";
@@ -32,11 +31,11 @@ export async function guard<Proposal extends ChatMessage>(
 
   if (settings.shadow !== true) checker.assertOpen();
   // After the LLM's request has gone out, so that reading ahead never delays it.
-  if (settings.judge?.prefetch) setImmediate(() => void readAhead(step, settings));
+  if (settings.judge?.prefetch) setImmediate(step.readAhead);
 
   for (;;) {
     signal?.throwIfAborted();
-    const asked = propose([...messages, ...retryMessages(retry)], { retry, signal });
+    const asked = propose([...messages, ...(retry ? retryMessages(retry) : [])], { retry, signal });
     const proposal = await abortable(Promise.resolve(asked), signal);
     const waived = settings.preset === "paper" ? CHECKS.filter((check) => !hasBudget(check)) : [];
     const { verdict, isWaived, record } = await checker.check(() => [readProposal(proposal), step], {
@@ -50,7 +49,7 @@ export async function guard<Proposal extends ChatMessage>(
       (check) => hasBudget(check) && objections.some((objection) => objection.check === check),
     );
     if (revisable.length > 0) {
-      record("discarded");
+      await record("discarded");
       retry = retryFor(proposal, feedbackFor(verdict.calls, spent.write > 0));
       for (const check of revisable) spent[check]++;
       continue;
@@ -58,7 +57,7 @@ export async function guard<Proposal extends ChatMessage>(
 
     if (!objections.some(isBinding)) {
       const status = verdict.outcome === "pass" && !isWaived ? "passed" : "overridden";
-      record(status);
+      await record(status);
       return { status, message: proposal, attempts };
     }
 
@@ -67,7 +66,7 @@ export async function guard<Proposal extends ChatMessage>(
     try {
       isApproved = (await abortable(Promise.resolve(settings.onHeld?.(held)), signal)) === true;
     } finally {
-      record(isApproved ? "approved" : "held");
+      await record(isApproved ? "approved" : "held");
     }
     if (isApproved) return { status: "approved", message: proposal, attempts };
     const { heldReply = HELD_REPLY } = settings;

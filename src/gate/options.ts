@@ -42,9 +42,9 @@ export interface GateSettings {
   /** A JSON Lines file that gains a record for each check. */
   log?: string;
   /** Changes a record before it is logged. */
-  redact?(record: DecisionRecord): DecisionRecord;
-  /** Hears of each record, after `redact`. */
-  onDecision?(record: DecisionRecord): void;
+  redact?(record: DecisionRecord): DecisionRecord | Promise<DecisionRecord>;
+  /** Hears of each record, after `redact`. A promise is waited for. */
+  onDecision?(record: DecisionRecord): unknown;
   control?: Control;
 }
 

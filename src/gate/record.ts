@@ -32,6 +32,16 @@ export interface DecisionRecord {
   timings: Verdict["timings"];
 }
 
+/** The fields of the evidence that a finding can rest on. */
+const GROUNDS: Record<Finding["source"], (keyof Evidence)[]> = {
+  arguments: ["argumentProblem"],
+  code: ["derived"],
+  heuristic: ["suspicions"],
+  judge: ["answers", "progress", "nextCall"],
+  error: ["deriveFailure", "judgeFailure"],
+  control: ["isPicked"],
+};
+
 const probability = z.number().min(0).max(1);
 const probabilities = z.record(z.string(), probability);
 const remark = z.looseObject({ id: z.string(), text: z.string() });
@@ -42,6 +52,7 @@ const decidable = z.looseObject({
   preset: z.literal("paper").optional(),
   judge: z.looseObject({ model: z.string() }).optional(),
   bundle: z.looseObject({ sha256: z.string() }).optional(),
+  findings: z.array(z.looseObject({ source: z.enum(Object.keys(GROUNDS) as Finding["source"][]) })),
   evidence: z.array(
     z.looseObject({
       check: z.enum(["write", "handoff", "turn"]),
@@ -60,6 +71,12 @@ export function readRecord(value: unknown): DecisionRecord {
   const { version } = Object(value);
   if (version !== RECORD_VERSION)
     throw new InputError(`record.version: this kevgate reads version ${RECORD_VERSION}, not ${version}`);
-  readShape(decidable, value, "record");
+  const { findings, evidence } = readShape(decidable, value, "record");
+  for (const { source } of findings) {
+    if (evidence.some((each) => GROUNDS[source].some((field) => each[field] !== undefined))) continue;
+    throw new InputError(
+      `record.evidence: the grounds of its "${source}" finding are gone, so it cannot be decided again`,
+    );
+  }
   return value as DecisionRecord;
 }

@@ -16,12 +16,12 @@ export function listedName(name: string, bundle: Bundle | undefined): string {
 }
 
 /** The bundle has the last word, then the caller, then the tool's own annotation. A tool that may do anything writes. */
-export function roleOf(name: string, step: Step, { bundle, roles, preset }: Checkers): ToolRole {
+export function roleOf(name: string, step: Step, { bundle, roles, preset, tools }: Checkers): ToolRole {
   const stated = bundle?.roles.get(name) ?? ROLES.find((role) => roles?.[role]?.includes(name));
   if (stated) return stated;
-  if (!bundle) return step.tools()?.get(name)?.isReadOnly ? "read" : "write";
+  // Most frameworks drop annotations from the definitions that they send, so the gate's own count too.
+  if (!bundle) return step.tools()?.get(name)?.isReadOnly || tools?.get(name)?.isReadOnly ? "read" : "write";
   // A likeness to a listed name can add checks, and never takes any away.
-  if (bundle.roles.get(listedName(name, bundle)) === "handoff") return "handoff";
   return preset === "paper" && !bundle.writes.has(listedName(name, bundle)) ? "read" : "write";
 }
 

@@ -1,6 +1,6 @@
 import type { AgentMessage, Message, ToolCall, ToolResult } from "../conversation/message.js";
 import { isBlind, isEnabled } from "./options.js";
-import { roleOf } from "./roles.js";
+import { listedName, roleOf } from "./roles.js";
 import type { Checkers, Step } from "./step.js";
 
 /** Each has its own budget of revisions. `turn` is the end-of-turn check. */
@@ -21,20 +21,23 @@ export function subjectsOf(proposal: AgentMessage, step: Step, checkers: Checker
   const asksJudge = judge !== undefined && !isBlind(control);
   const checklist = asksJudge && isEnabled("handoff", checkers) ? bundle?.checklist : undefined;
 
+  const isHandoff = ({ name }: ToolCall): boolean => roleOf(listedName(name, bundle), step, checkers) === "handoff";
+
   if (proposal.calls.length > 0) {
-    const calls = proposal.calls.map((call, index) => ({ check: roleOf(call.name, step, checkers), index, call }));
-    const hasWrite = calls.some(({ check }) => check === "write");
-    const checksHandoffs = checklist && !(preset === "paper" && hasWrite);
-    return calls.filter(
-      (each): each is typeof each & Subject => each.check === "write" || (each.check === "handoff" && !!checksHandoffs),
-    );
+    const calls = proposal.calls.map((call, index) => ({ index, call }));
+    const writes = calls.filter(({ call }) => roleOf(call.name, step, checkers) === "write");
+    const checksHandoffs = checklist && !(preset === "paper" && writes.length > 0);
+    const handoffs = checksHandoffs ? calls.filter(({ call }) => isHandoff(call)) : [];
+    return [
+      ...writes.map((write) => ({ check: "write" as const, ...write })),
+      ...handoffs.map((handoff) => ({ check: "handoff" as const, ...handoff })),
+    ];
   }
 
   const text = plain(proposal.text);
   if (checklist?.giveUpPhrases.some((phrase) => text.includes(plain(phrase)))) {
     // After a transfer, the line that tells the user so is no second hand-off.
-    const isTransfer = ({ call, isError }: ToolResult): boolean =>
-      !isError && !!call && roleOf(call.name, step, checkers) === "handoff";
+    const isTransfer = ({ call, isError }: ToolResult): boolean => !isError && !!call && isHandoff(call);
     return resultsOf(step.turn()).some(isTransfer) ? [] : [{ check: "handoff" }];
   }
   const checksTurn = asksJudge && !bundle && isEnabled("end-of-turn", checkers);

@@ -1,6 +1,9 @@
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { json } from "node:stream/consumers";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { conversation, exampleBundle, scratchFile, scratchFolder } from "../gate/fixtures.js";
 import { tinyKev } from "../models/fixtures.js";
 import { peerProgram, startPeer } from "../peer.js";
@@ -132,4 +135,32 @@ describe("bench", () => {
   ])("refuses %j", async (args, message) => {
     expect(await kevgate("bench", ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   });
+});
+
+test("check without a bundle, on a judge at a URL, with roles and a log", async () => {
+  const server = createServer(async (request, response) => {
+    const ids = Object.keys((await json(request)).questions);
+    response.end(JSON.stringify({ answers: Object.fromEntries(ids.map((id) => [id, { type: "noul", noul: 0.01 }])) }));
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => server.close());
+  await once(server, "listening");
+  const log = join(scratchFolder(), "log.jsonl");
+  const check = (...more) =>
+    kevgate(
+      "check",
+      scratchFile(conversation),
+      "--judge-url",
+      `http://127.0.0.1:${server.address().port}`,
+      "--log",
+      log,
+      ...more,
+    );
+  expect(await check()).toMatchObject({ status: 1, stdout: expect.stringContaining("action.requested") });
+  expect((await check("--disable", "requested-action")).status).toBe(0);
+  expect((await check("--roles", scratchFile({ read: ["refund_order"] }))).status).toBe(0);
+  expect((await check("--control", "random:1:7")).stdout).toContain("control: picked");
+  expect((await check("--control", "random")).status).toBe(2);
+  expect(readFileSync(log, "utf8").match(/"outcome":"\w+"/g)).toEqual(
+    ["flag", "pass", "flag"].map((outcome) => `"outcome":"${outcome}"`),
+  );
 });

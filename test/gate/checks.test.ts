@@ -69,6 +69,11 @@ describe("the hand-off check", () => {
     expect((await check({}, both, { preset: "paper" })).calls).toMatchObject([{ check: "write" }]);
   });
 
+  test("a tool that only looks like the hand-off gets both checks", async () => {
+    const verdict = await check({}, propose(call("bank.transfer_to_staff", "{oops")));
+    expect(idsOf(verdict)).toEqual(["arguments:malformed_arguments", "judge:find", "judge:amount"]);
+  });
+
   test("goes through when the judge fails, and is off without a checklist", async () => {
     expect(await check({}, undefined, { judge: failingJudge })).toMatchObject({
       outcome: "pass",
@@ -122,6 +127,31 @@ describe("without a bundle", () => {
     expect(await checked({})).toEqual(["look", "lock", "start"]);
   });
 
+  test("the gate's annotations hold when a request's definitions have none", async () => {
+    const request = { messages: history, proposal: propose(call("look", {})), tools: [{ name: "look" }] };
+    expect((await (await withoutBundle({ tools })).check(request)).calls).toEqual([]);
+  });
+
+  test.each([
+    [{ type: "INTEGER" }, 1, "x"],
+    [{ nullable: true, allOf: [{ type: "string" }] }, null, 1],
+    [{ type: "number", minimum: 0, exclusiveMinimum: true }, 0.5, 0],
+    [{ type: "number", maximum: 1, exclusiveMaximum: false }, 1, 2],
+  ])("the schema %j takes %j and not %j", async (schema, good, bad) => {
+    const gate = await withoutBundle({
+      tools: [{ name: "f", parameters: { type: "OBJECT", properties: { type: schema } } }],
+    });
+    const outcome = async (type) =>
+      (await gate.check({ messages: [], proposal: propose(call("f", { type })) })).outcome;
+    expect([await outcome(good), await outcome(bad)]).toEqual(["pass", "flag"]);
+  });
+
+  test("a schema that does not compile is refused at once", async () => {
+    await expect(withoutBundle({ tools: [{ name: "f", parameters: { type: "thing" } }] })).rejects.toThrow(
+      "schema of f",
+    );
+  });
+
   test("a turn may not end on an error that says what to do", async () => {
     const ending = async (probability, ...more) => {
       const judge = scriptedJudge({ next_call: { lock: probability } });
@@ -150,6 +180,8 @@ describe("on every write", () => {
     [{ order_id: "#W-123" }, user("It is w123, I think."), []],
     [{ orderId: "w123" }, user("It is W 123."), []],
     [{ items: [{ ids: [12345678901234567000, "é1"] }] }, user('["\\n12345678901234567000", "\\u00e91"]'), []],
+    [{ order_id: "T-4172" }, user("请取消订单T-4172谢谢"), []],
+    [{ order_id: 4172 }, user("注文4172をキャンセル"), []],
     [{ order_id: "W12" }, user("It is W123."), INVENTED],
     [{ order_id: "123" }, user("It is W123."), INVENTED],
     [{ order_id: "W123" }, say("Is it W123?"), INVENTED],

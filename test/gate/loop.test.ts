@@ -46,6 +46,18 @@ test("a flagged proposal is discarded, and its feedback lives for one request", 
   ]);
 });
 
+test("the retry mends what a provider would refuse to take back", async () => {
+  const { added } = await step(
+    await openGate(),
+    propose(call("refund_order", "{oops", ""), refund(1, "a"), refund(2, "a")),
+    right,
+  );
+  const [{ tool_calls }, ...results] = added[1];
+  expect(tool_calls[0].function.arguments).toBe("{}");
+  expect(new Set(tool_calls.map(({ id }) => id).filter(Boolean)).size).toBe(3);
+  expect(results.map(({ tool_call_id }) => tool_call_id)).toEqual(tool_calls.map(({ id }) => id));
+});
+
 test("a legacy function call is answered in its own form", async () => {
   const { added } = await step(await openGate(), { role: "assistant", function_call: refund(240).function }, right);
   expect(added[1][1]).toMatchObject({ role: "function", name: "refund_order" });
@@ -126,7 +138,7 @@ test("it reads ahead while the LLM thinks, once", async () => {
   await (await openGate({ judge })).guard({ messages, now }, async () => {
     expect(judge.prefetch).not.toHaveBeenCalled();
     await vi.waitUntil(() => judge.prefetch.mock.calls.length > 0);
-    return say("Hello");
+    return right;
   });
   expect(judge.prefetch).toHaveBeenCalledExactlyOnceWith(
     expect.stringContaining('User: "Yes, please."'),
@@ -160,7 +172,8 @@ test("whatever the LLM proposes, no violation is committed, no feedback stays an
     expect(JSON.stringify(message)).not.toMatch(/240|"\["/);
     expect(attempts.length).toBeLessThanOrEqual(1 + 2 + 1);
     for (const [i, extra] of added.slice(1).entries()) {
-      expect(extra[0]).toBe(attempts[i].proposal);
+      const { content, tool_calls = [] } = attempts[i].proposal;
+      expect([extra[0].content, extra[0].tool_calls?.length ?? 0]).toEqual([content, tool_calls.length]);
       expect(extra).toHaveLength(1 + (extra[0].tool_calls?.length ?? 1));
     }
   });

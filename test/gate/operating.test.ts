@@ -85,6 +85,11 @@ describe("the decision log", () => {
     await expect(gate.guard({ messages, now }, () => right)).rejects.toThrow("cannot record the decision");
   });
 
+  test("and so does a hook that fails later", async () => {
+    const gate = await openGate({ onDecision: () => Promise.reject(new Error("no database")) });
+    await expect(gate.guard({ messages, now }, () => right)).rejects.toThrow("no database");
+  });
+
   test("keeps whole lines from several processes that are killed, and after a torn one", async () => {
     const log = logPath();
     const script = `import { createGate } from ${JSON.stringify(pathToFileURL(repoPath("dist/index.js")))};
@@ -135,6 +140,8 @@ describe("the decision log", () => {
     });
     expect(() => offline.redecide({ ...records[0], version: 2 })).toThrow("reads version 1");
     expect(() => offline.redecide({ ...records[0], evidence: "redacted" })).toThrow("record.evidence");
+    const withoutFacts = records[1].evidence.map(({ derived, ...rest }) => rest);
+    expect(() => offline.redecide({ ...records[1], evidence: withoutFacts })).toThrow('"code" finding are gone');
     const unrelated = await openGate({ bundle: undefined });
     expect(() => unrelated.redecide(records[0])).toThrow('bundle "returns"');
   });
@@ -173,6 +180,17 @@ describe("shadow mode", () => {
     ]);
     await gate.close();
     expect(onDecision.mock.calls.map(([{ action }]) => action).sort()).toEqual(["checked", "shadowed", "shadowed"]);
+  });
+
+  test("asks the judge one at a time, and finishes a check that comes while it closes", async () => {
+    const [onDecision, scripted] = [vi.fn(), scriptedJudge()];
+    const ask = async (...args) => {
+      expect(scripted.asked).toHaveLength(onDecision.mock.calls.length);
+      return scripted.ask(...args);
+    };
+    const gate = await openGate({ shadow: true, onDecision, judge: { ask } });
+    await Promise.all([check(gate, right), check(gate, right), gate.close(), check(gate, right)]);
+    expect(onDecision.mock.calls.map(([{ outcome }]) => outcome)).toEqual(["pass", "pass", "pass"]);
   });
 
   test("turns what it cannot read into a warning", async () => {

@@ -1,45 +1,15 @@
 import { type Fields, fieldsOf, listOf } from "../../conversation/chat-builder.js";
 import type { ChatMessage } from "../../conversation/openai.js";
 import { InputError } from "../../errors.js";
+import { retryMessages } from "../../gate/retry.js";
 import { chatStream } from "./chat-stream.js";
-import { distinctIds, parsableArguments } from "./discarded-calls.js";
-import { type Feedback, REMOTE_MCP, type Wire } from "./wire.js";
+import { REMOTE_MCP, type Wire } from "./wire.js";
 
 const REASONING_TEXTS = ["reasoning", "reasoning_content"];
-/** What compatible servers add to a message and want back with its calls. */
-const ECHOED = [...REASONING_TEXTS, "reasoning_details", "thinking_blocks", "extra_content"];
 
 const choiceOf = (reply: Fields): Fields => listOf(reply.choices, "the reply's choices")[0] ?? {};
 const messageOf = (reply: Fields): Fields => fieldsOf(choiceOf(reply).message);
 const callsOf = (message: Fields): Fields[] => listOf(message.tool_calls, "the reply's tool_calls");
-const mendFunction = (fn: unknown): Fields => ({
-  ...fieldsOf(fn),
-  arguments: parsableArguments(fieldsOf(fn).arguments),
-});
-
-function answered(message: Fields, { results, userMessage }: Feedback): Fields[] {
-  const idFor = distinctIds();
-  const calls = callsOf(message).map(({ index: _, ...call }) => ({
-    ...call,
-    id: idFor(call.id),
-    type: "function",
-    function: mendFunction(call.function),
-  }));
-  const legacy = message.function_call ? mendFunction(message.function_call) : undefined;
-  const discarded = {
-    ...Object.fromEntries(ECHOED.map((key) => [key, message[key] ?? undefined])),
-    role: "assistant",
-    content: message.content || message.refusal || (userMessage ? "" : null),
-    tool_calls: calls.length > 0 ? calls : undefined,
-    function_call: legacy,
-  };
-  return [
-    discarded,
-    ...calls.map(({ id }, index) => ({ role: "tool", tool_call_id: id, content: results[index] })),
-    ...(legacy ? [{ role: "function", name: legacy.name, content: results.at(-1) }] : []),
-    ...(userMessage ? [{ role: "user", content: userMessage }] : []),
-  ];
-}
 
 function relaxed(choice: unknown): unknown {
   const { type, allowed_tools } = fieldsOf(choice);
@@ -67,7 +37,10 @@ export const chatWire: Wire = {
 
   retry: (request, discarded, feedback) => ({
     ...request,
-    messages: [...listOf(request.messages, "messages"), ...answered(messageOf(discarded), feedback)],
+    messages: [
+      ...listOf(request.messages, "messages"),
+      ...retryMessages({ ...feedback, proposal: messageOf(discarded) }),
+    ],
     tool_choice: relaxed(request.tool_choice),
     function_call: relaxed(request.function_call),
   }),

@@ -2,8 +2,8 @@ import { anthropicProposal, blocksOf, fromAnthropic, isThinking } from "../../co
 import { type Fields, fieldsOf, listOf } from "../../conversation/chat-builder.js";
 import { isRecord } from "../../conversation/shape.js";
 import { InputError } from "../../errors.js";
+import { distinctIds } from "../../gate/discarded-calls.js";
 import { anyArguments } from "../chat.js";
-import { distinctIds } from "./discarded-calls.js";
 import { messagesStream } from "./messages-stream.js";
 import { type Feedback, REMOTE_MCP, type Wire } from "./wire.js";
 

@@ -2,8 +2,8 @@ import { randomBytes } from "node:crypto";
 import { type Fields, fieldsOf, listOf } from "../../conversation/chat-builder.js";
 import { fromResponses, isProviderItem, itemsOf, responsesProposal } from "../../conversation/responses.js";
 import { InputError } from "../../errors.js";
+import { distinctIds, parsableArguments } from "../../gate/discarded-calls.js";
 import { chatWire } from "./chat.js";
-import { distinctIds, parsableArguments } from "./discarded-calls.js";
 import { responsesStream } from "./responses-stream.js";
 import { type Feedback, REMOTE_MCP, type Wire } from "./wire.js";
 

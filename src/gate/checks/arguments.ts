@@ -7,6 +7,7 @@ import { isRecord, jsonOrUndefined } from "../../conversation/shape.js";
 import type { JsonSchema, Tools } from "../../conversation/tools.js";
 import { InputError, messageOf } from "../../errors.js";
 import { quote, shorten, word } from "../quote.js";
+import { standardSchema } from "./schema-dialects.js";
 
 export interface ArgumentProblem {
   id: "malformed_arguments" | "invalid_arguments" | "unknown_tool";
@@ -47,7 +48,7 @@ export function validatorFor(tool: string, schema: JsonSchema): ValidateFunction
   const ajv = text.includes('"prefixItems"') ? new Ajv2020(OPTIONS) : new Ajv2019(OPTIONS);
   const namesArguments = ["properties", "$ref", "allOf", "anyOf", "oneOf"].some((keyword) => keyword in schema);
   try {
-    const validate = ajv.compile({ unevaluatedProperties: !namesArguments, ...schema, $async: false });
+    const validate = ajv.compile({ unevaluatedProperties: !namesArguments, ...standardSchema(schema), $async: false });
     validators.set(text, validate);
     return validate;
   } catch (cause) {

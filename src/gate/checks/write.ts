@@ -29,7 +29,7 @@ export async function examineWrite(call: ToolCall, index: number, examination: E
   const { step, proposal, checkers } = examination;
   const { bundle, sandbox, judge, preset, control } = checkers;
   const usesCode = control !== "judge-only";
-  const argumentProblem = checkArguments(call, usesCode ? step.tools() : undefined);
+  const argumentProblem = checkArguments(call, usesCode && preset !== "paper" ? step.tools() : undefined);
   if (argumentProblem) return { argumentProblem };
   const tool = bundle?.writes.get(listedName(call.name, bundle));
   const [missing] = undeclaredArguments(tool?.arguments ?? [], step.tools()?.get(call.name)?.schema ?? {});
@@ -44,7 +44,7 @@ export async function examineWrite(call: ToolCall, index: number, examination: E
       (derived) => ({ derived }),
       (error) => ({ deriveFailure: messageOf(error) }),
     );
-  if (questions.length > 0 && !checkers.skipJudgeWhenFlagged) void examination.readAhead();
+  if (questions.length > 0 && !checkers.skipJudgeWhenFlagged) void step.readAhead();
   const evidence: WriteEvidence = {
     suspicions: usesCode ? suspicionsOf(call, index, examination) : [],
     ...(await derived),

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { isRecord, jsonOrUndefined } from "../../conversation/shape.js";
+import { isRecord, jsonOrUndefined } from "../conversation/shape.js";
 
 /** Gives each discarded call an id of its own to be answered by. Nine letters and digits suit every provider. */
 export function distinctIds(): (id: unknown) => unknown {
