@@ -1,10 +1,10 @@
 import type { LanguageModelMiddleware } from "ai";
 import type { Gate } from "../gate/gate.js";
-import { contentOf, record, replay, tap, withoutSignedReasoning } from "./ai/stream.js";
+import { contentOf, record, replay, revisedParts, tap } from "./ai/stream.js";
 import { forcesCall, pendingCalls, readRequest, retryParams, toProposal } from "./ai/translate.js";
 import type { Content, Generated, Params, StreamPart } from "./ai/types.js";
 import { type AdapterOptions, guardReply, watchReply } from "./guard-reply.js";
-import { dropsThinking, isSigned } from "./thinking.js";
+import { dropsThinking, withoutReasoning } from "./thinking.js";
 import { totalUsage } from "./usage.js";
 
 export type { AdapterOptions };
@@ -14,6 +14,7 @@ type Reply = Pick<Generated, "content" | "usage" | "request">;
 interface Outcome<Last> extends Pick<Generated, "usage" | "request"> {
   last: Last;
   heldText: string | undefined;
+  revised: boolean;
   unsign: boolean;
 }
 
@@ -54,7 +55,8 @@ export function gateMiddleware(gate: Gate, options: AdapterOptions = {}): Langua
       usage: totalUsage(replies.map(({ usage }) => usage)),
       // A retry's body holds the feedback.
       request: replies[0].request,
-      unsign: revised && dropsThinking(params.providerOptions, pendingCalls(last.content).length > 0),
+      revised,
+      unsign: dropsThinking(params.providerOptions, pendingCalls(last.content).length > 0),
     };
   }
 
@@ -67,12 +69,19 @@ export function gateMiddleware(gate: Gate, options: AdapterOptions = {}): Langua
         watch(params, result.content);
         return result;
       }
-      const { last, heldText, unsign, ...rest } = await guard(params, (sent) => model.doGenerate(sent));
+      const { last, heldText, revised, unsign, ...rest } = await guard(params, (sent) => model.doGenerate(sent));
       if (heldText !== undefined) {
         return { ...rest, content: [{ type: "text", text: heldText }], finishReason: STOP, warnings: last.warnings };
       }
-      const content = last.content.filter((part) => !(unsign && part.type === "reasoning" && isSigned(part)));
-      return { ...last, ...rest, content };
+      if (!revised) return { ...last, ...rest };
+      const { content, providerMetadata, response } = last;
+      return {
+        ...last,
+        ...rest,
+        ...withoutReasoning({ content, providerMetadata }, unsign),
+        // The raw body repeats the reasoning.
+        response: response && { ...response, body: undefined },
+      };
     },
 
     async wrapStream({ model, params, doStream }) {
@@ -81,10 +90,10 @@ export function gateMiddleware(gate: Gate, options: AdapterOptions = {}): Langua
         return { ...result, stream: tap(result.stream, (parts) => watch(params, contentOf(parts))) };
       }
       const send = async (sent: Params): ReturnType<typeof record> => record(await model.doStream(sent));
-      const { last, heldText, unsign, usage, request } = await guard(params, send);
+      const { last, heldText, revised, unsign, usage, request } = await guard(params, send);
       if (heldText !== undefined) return { request, stream: replay(heldParts(heldText, usage)) };
       const parts = last.parts.map((part) => (part.type === "finish" ? { ...part, usage } : part));
-      return { request, response: last.response, stream: replay(unsign ? withoutSignedReasoning(parts) : parts) };
+      return { request, response: last.response, stream: replay(revised ? revisedParts(parts, unsign) : parts) };
     },
   };
 }

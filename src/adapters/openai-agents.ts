@@ -10,7 +10,7 @@ import { KevgateError } from "../errors.js";
 import type { Gate } from "../gate/gate.js";
 import { type AdapterOptions, guardReply, watchReply } from "./guard-reply.js";
 import { Translator } from "./openai-agents/translate.js";
-import { dropsThinking, isSigned } from "./thinking.js";
+import { dropsThinking, withoutReasoning } from "./thinking.js";
 
 export type { AdapterOptions };
 
@@ -21,11 +21,14 @@ interface Outcome<Last> {
   last: Last;
   heldText: string | undefined;
   /** What stands in for the last reply's fields, if any reply was discarded. */
-  revision: Reply | undefined;
+  revision: (Reply & typeof NO_RAW_COPY) | undefined;
 }
 
 /** The provider's copy of a revised reply holds the feedback, so nothing may go on from its id. */
 const NO_ID = "";
+
+/** On a response or an event, this field is the provider's raw copy, which repeats the reasoning. */
+const NO_RAW_COPY = { providerData: undefined };
 
 const plainReply = (text: string): Reply["output"] => [
   { type: "message", role: "assistant", status: "completed", content: [{ type: "output_text", text }] },
@@ -64,8 +67,8 @@ export function gateModel(model: Model, gate: Gate, options: AdapterOptions = {}
     for (const reply of replies) usage.add(reply.usage);
     const hasCalls = last.output.some(({ type }) => type === "function_call");
     const unsign = dropsThinking(request.modelSettings.providerData, hasCalls);
-    const output = last.output.filter((item) => !(unsign && item.type === "reasoning" && isSigned(item)));
-    return { last, heldText, revision: { usage, output: heldText === undefined ? output : plainReply(heldText) } };
+    const output = heldText === undefined ? withoutReasoning(last.output, unsign) : plainReply(heldText);
+    return { last, heldText, revision: { usage, output, ...NO_RAW_COPY } };
   }
 
   return {
@@ -92,14 +95,17 @@ export function gateModel(model: Model, gate: Gate, options: AdapterOptions = {}
       }
       const { last, heldText, revision } = await guard(request, (sent) => record(model.getStreamedResponse(sent)));
       const revise = (done?: Done): Done => ({
-        ...done,
         type: "response_done",
         response: { ...done?.response, ...revision, id: NO_ID } as Done["response"],
       });
-      if (heldText === undefined) {
-        yield* last.events.map((event) => (revision && event.type === "response_done" ? revise(event) : event));
-      } else {
+      if (heldText !== undefined) {
         yield* [{ type: "response_started" }, { type: "output_text_delta", delta: heldText }, revise()] as const;
+      } else if (revision) {
+        yield* last.events
+          .filter(({ type }) => type !== "model")
+          .map((event) => (event.type === "response_done" ? revise(event) : { ...event, ...NO_RAW_COPY }));
+      } else {
+        yield* last.events;
       }
     },
   };

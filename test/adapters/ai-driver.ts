@@ -36,11 +36,17 @@ function toTurns({ role, content }): Turn[] {
   return [role === "user" ? { role, text } : { role, text, calls }];
 }
 
+/** OpenRouter repeats the reasoning in the metadata of calls and of the whole reply. */
+const detailsOf = ({ reasoning }: Reply) =>
+  reasoning && { openrouter: { reasoning_details: [{ type: "reasoning.text", text: reasoning.text }] } };
+
 /** `native` holds parts that only this framework has. */
-function contentOf({ thinking, text, calls = [], opaque, native = [] }: Reply & { native?: object[] }) {
+function contentOf({ thinking, reasoning, text, calls = [], opaque, native = [] }: Reply & { native?: object[] }) {
   const signed = { anthropic: { signature: thinking?.signature } };
+  const sealed = { openai: { itemId: reasoning?.id, reasoningEncryptedContent: reasoning?.encrypted } };
   return [
     ...(thinking ? [{ type: "reasoning", text: thinking.text, providerMetadata: signed }] : []),
+    ...(reasoning ? [{ type: "reasoning", text: reasoning.text, providerMetadata: sealed }] : []),
     ...native,
     ...(text ? [{ type: "text", text }] : []),
     ...calls.map(({ id, name, args }) => ({
@@ -48,7 +54,7 @@ function contentOf({ thinking, text, calls = [], opaque, native = [] }: Reply & 
       toolCallId: id,
       toolName: name,
       input: JSON.stringify(args),
-      providerMetadata: opaque ? { google: { thoughtSignature: opaque } } : undefined,
+      providerMetadata: opaque ? { google: { thoughtSignature: opaque } } : detailsOf({ reasoning }),
     })),
   ];
 }
@@ -57,6 +63,7 @@ const finishReasonOf = ({ calls }: Reply) => ({ unified: calls?.length ? "tool-c
 
 async function* partsOf(reply: Reply) {
   yield { type: "stream-start", warnings: [] };
+  if (reply.reasoning) yield { type: "raw", rawValue: { delta: reply.reasoning.text } };
   for (const part of contentOf(reply)) {
     const { type, text, providerMetadata, toolCallId, toolName, input, providerExecuted } = part;
     if (type === "text" || type === "reasoning") {
@@ -74,7 +81,7 @@ async function* partsOf(reply: Reply) {
     }
     yield part;
   }
-  yield { type: "finish", finishReason: finishReasonOf(reply), usage };
+  yield { type: "finish", finishReason: finishReasonOf(reply), usage, providerMetadata: detailsOf(reply) };
 }
 
 function scriptedModel(model: Scenario["model"]) {
@@ -94,7 +101,15 @@ function scriptedModel(model: Scenario["model"]) {
     async doGenerate(params) {
       const reply = await ask(params);
       const request = { body: params.prompt };
-      return { content: contentOf(reply), finishReason: finishReasonOf(reply), usage, warnings: [], request };
+      return {
+        content: contentOf(reply),
+        finishReason: finishReasonOf(reply),
+        usage,
+        warnings: [],
+        request,
+        response: { body: reply.reasoning?.text },
+        providerMetadata: detailsOf(reply),
+      };
     },
     async doStream(params) {
       return { stream: ReadableStream.from(partsOf(await ask(params))), request: { body: params.prompt } };
@@ -105,6 +120,7 @@ function scriptedModel(model: Scenario["model"]) {
 /** `extend` changes the options of `generateText` or `streamText`. */
 export const aiDriverWith = (extend = (options) => options): Driver => ({
   name: "ai",
+  carriesReasoning: true,
   async run({ gate, now, system, history, tools, model, stream, forceTool, manualThinking, signal, onText }) {
     const bare = scriptedModel(model);
     const options = extend({
@@ -124,7 +140,9 @@ export const aiDriverWith = (extend = (options) => options): Driver => ({
       stopWhen: stepCountIs(10),
       abortSignal: signal,
     });
-    const result = stream ? streamText({ ...options, onError() {} }) : await generateText(options);
+    const result = stream
+      ? streamText({ ...options, includeRawChunks: true, onError() {} })
+      : await generateText(options);
     const parts = [];
     for await (const part of stream ? result.fullStream : []) {
       if (part.type === "error") throw part.error;

@@ -19,6 +19,8 @@ export type Turn =
 export interface Reply {
   /** A thinking block with Anthropic's kind of signature. */
   thinking?: { text: string; signature: string };
+  /** Unsigned reasoning. Its text goes wherever the framework carries such text, beside an id and an encrypted copy. */
+  reasoning?: { text: string; id: string; encrypted: string };
   text?: string;
   /** A stream stops after the text until this settles. */
   pause?: Promise<unknown>;
@@ -83,6 +85,8 @@ export interface Driver {
   name: string;
   /** Runs the framework's own tool loop until the model answers without a call. Rejects if that fails or is aborted. */
   run(scenario: Scenario): Promise<Outcome>;
+  /** Whether the scripted model gives a reply's `reasoning`. */
+  carriesReasoning?: boolean;
   /** What the format has no place for, each with the reason. */
   skip?: Partial<Record<"thinking" | "opaque", string>>;
 }

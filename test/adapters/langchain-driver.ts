@@ -30,11 +30,29 @@ function toTurn({ type, content, tool_calls, tool_call_id }): Turn {
     : { role: type === "human" ? "user" : type, text };
 }
 
-function* chunksOf({ thinking, text = "", calls = [], opaque }: Reply) {
+/** The places that the block translators of @langchain/core read reasoning from. */
+function reasoningChunk({ text, id, encrypted }: Reply["reasoning"]) {
+  const item = { type: "reasoning", id, summary: [{ type: "summary_text", text }], encrypted_content: encrypted };
+  const blocks = [
+    { type: "reasoning", reasoning: text },
+    { type: "thinking", thinking: text },
+    { type: "reasoning_content", reasoningText: { text } },
+    { type: "non_standard", value: item },
+  ];
+  const reasoning_details = [{ type: "reasoning.summary", summary: text }];
+  return {
+    content: blocks.map((block, place) => ({ ...block, index: place + 10 })),
+    additional_kwargs: { reasoning: item, reasoning_content: text, reasoning_details },
+    response_metadata: { output: [item] },
+  };
+}
+
+function* chunksOf({ thinking, reasoning, text = "", calls = [], opaque }: Reply) {
   if (thinking) {
     yield { content: [{ type: "thinking", index: 0, thinking: thinking.text, signature: thinking.signature }] };
   }
-  yield { content: thinking ? [{ type: "text", index: 1, text }] : text };
+  if (reasoning) yield reasoningChunk(reasoning);
+  yield { content: thinking || reasoning ? [{ type: "text", index: 1, text }] : text };
   for (const [place, { id, name, args }] of calls.entries()) {
     const written = typeof args === "string" ? args : JSON.stringify(args);
     yield { content: "", tool_call_chunks: [{ type: "tool_call_chunk", index: place + 2, id, name, args: written }] };
@@ -77,8 +95,16 @@ export class ScriptedModel extends BaseChatModel {
     let whole;
     for await (const chunk of this._streamResponseChunks(messages, options, runManager))
       whole = whole?.concat(chunk) ?? chunk;
-    const { id, content, tool_calls, invalid_tool_calls, additional_kwargs } = whole.message;
-    const message = new AIMessage({ id, content, tool_calls, invalid_tool_calls, additional_kwargs, usage_metadata });
+    const { id, content, tool_calls, invalid_tool_calls, additional_kwargs, response_metadata } = whole.message;
+    const message = new AIMessage({
+      id,
+      content,
+      tool_calls,
+      invalid_tool_calls,
+      additional_kwargs,
+      response_metadata,
+      usage_metadata,
+    });
     return { generations: [{ text: whole.text, message }] };
   }
 }
@@ -122,6 +148,7 @@ export const langchainDriverWith = ({
   listen = messagesAndUpdates,
 }): Driver => ({
   name,
+  carriesReasoning: true,
   async run(scenario) {
     const { history, stream, signal, timed } = scenario;
     const checkpointer = timed ? undefined : new MemorySaver();

@@ -132,6 +132,13 @@ describe.each([false, true])("langchain (streamed: %s)", (stream) => {
     expect(ran).toEqual([]);
   });
 
+  test("removes a revised reply's reasoning in think tags", async () => {
+    const revised = { ...right, text: `<think>I was told: ${FEEDBACK}.</think>\n${right.text}` };
+    const { stored, client, requests } = await play(langchainDriver, [wrong(), revised, done], { stream });
+    expect(stored + client).not.toContain(FEEDBACK);
+    expect(requests[2].turns.at(-2).text).toBe(right.text);
+  });
+
   test("answers a call whose arguments did not parse", async () => {
     const { requests } = await play(
       langchainDriver,

@@ -7,16 +7,29 @@ setTracingDisabled(true);
 const usage = { inputTokens: USAGE.input, outputTokens: USAGE.output, totalTokens: USAGE.input + USAGE.output };
 
 /** `native` holds items that only this framework has. */
-function outputOf({ thinking, text, calls = [], opaque, native = [] }: Reply & { native?: object[] }) {
-  const reasoning = thinking && {
+function outputOf({ thinking, reasoning, text, calls = [], opaque, native = [] }: Reply & { native?: object[] }) {
+  const signed = thinking && {
     type: "reasoning",
     content: [{ type: "input_text", text: thinking.text }],
     providerData: { anthropic: { signature: thinking.signature } },
   };
+  const unsigned = reasoning && {
+    type: "reasoning",
+    id: reasoning.id,
+    content: [{ type: "input_text", text: reasoning.text }],
+    rawContent: [{ type: "reasoning_text", text: reasoning.text }],
+    providerData: {
+      encrypted_content: reasoning.encrypted,
+      content: [{ type: "reasoning_text", text: reasoning.text }],
+    },
+  };
+  // The SDK puts a chat message's unknown fields on its text.
+  const said = { type: "output_text", text, ...(reasoning && { providerData: { reasoning_content: reasoning.text } }) };
   return [
-    reasoning,
+    signed,
+    unsigned,
     ...native,
-    text && { type: "message", role: "assistant", status: "completed", content: [{ type: "output_text", text }] },
+    text && { type: "message", role: "assistant", status: "completed", content: [said] },
     ...calls.map(({ id, args, ...named }) => ({
       type: "function_call",
       callId: id,
@@ -62,16 +75,18 @@ function scriptedModel(model: Scenario["model"]) {
     });
   return {
     async getResponse(request) {
-      return { output: outputOf(await ask(request)), usage: new Usage(usage), responseId: `resp_${++count}` };
+      const output = outputOf(await ask(request));
+      return { output, usage: new Usage(usage), responseId: `resp_${++count}`, providerData: { output } };
     },
     async *getStreamedResponse(request) {
       const reply = await ask(request);
       const output = outputOf(reply);
-      yield { type: "response_started" };
-      if (reply.text) yield { type: "output_text_delta", delta: reply.text };
+      const providerData = { choices: [{ delta: { reasoning: reply.reasoning?.text } }] };
+      yield { type: "response_started", providerData };
+      if (reply.text) yield { type: "output_text_delta", delta: reply.text, providerData };
       await reply.pause;
-      for (const item of output.filter(({ type }) => type !== "reasoning")) yield { type: "model", event: item };
-      yield { type: "response_done", response: { id: `resp_${++count}`, usage, output } };
+      for (const item of output) yield { type: "model", event: item };
+      yield { type: "response_done", response: { id: `resp_${++count}`, usage, output, providerData: { output } } };
     },
   };
 }
@@ -79,6 +94,7 @@ function scriptedModel(model: Scenario["model"]) {
 /** `agent` changes the agent's configuration, and `run` adds to the options of the run. */
 export const agentsDriverWith = ({ agent: extend = (config) => config, run: extra = {} } = {}): Driver => ({
   name: "openai-agents",
+  carriesReasoning: true,
   async run({ gate, now, system, history, tools, model, stream, forceTool, manualThinking, signal, onText, timed }) {
     const scripted = scriptedModel(model);
     const provider = { getModel: () => scripted };

@@ -269,6 +269,34 @@ export function adapterSuite(driver: Driver) {
       expect(requests[2].native).toContain("signature-2");
     });
 
+    const reasoned = (reply, text, n) => ({ ...reply, reasoning: { text, id: `rs_${n}`, encrypted: `sealed-${n}` } });
+
+    test.for([false, true])(
+      "blanks a revised reply's unsigned reasoning, and keeps its opaque fields (manual budget: %s)",
+      async (manualThinking, { skip }) => {
+        skip(!driver.carriesReasoning, "fetch-reasoning.test.ts covers the wire formats");
+        const revised = reasoned(signed(right, 2), `I was told: ${FEEDBACK}.`, 2);
+        const outcome = await run([wrong(), revised, reasoned(done, "All is settled.", 3)], { manualThinking });
+        expectNoTrace(outcome, FEEDBACK);
+        const { native } = outcome.requests[2];
+        expect(native).not.toContain(FEEDBACK);
+        for (const kept of ["rs_2", "sealed-2", right.text]) expect(native).toContain(kept);
+        for (const kept of ["thought-2", "signature-2"]) expect(native.includes(kept), kept).toBe(manualThinking);
+        for (const kept of [outcome.stored, outcome.client]) expect(kept).toContain("All is settled.");
+      },
+    );
+
+    test("leaves a revised call's argument named reasoning alone", async () => {
+      const parameters = {
+        type: "object",
+        properties: { order_id: { type: "string" }, reasoning: { type: "string" } },
+      };
+      const tools = returnsDesk.tools.map((tool) => (tool.name === "get_order" ? { ...tool, parameters } : tool));
+      const call = { ...lookUp("call_again"), args: { order_id: "T-4172", reasoning: "To see the price." } };
+      const { requests } = await run([wrong(), { calls: [call] }, done], { tools });
+      expect(requests[2].turns.at(-2).calls).toEqual([call]);
+    });
+
     test("stops when aborted during the check", async () => {
       const controller = new AbortController();
       const ask = () => new Promise(() => controller.abort());

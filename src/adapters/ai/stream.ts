@@ -1,4 +1,4 @@
-import { isSigned } from "../thinking.js";
+import { isSigned, withoutReasoning } from "../thinking.js";
 import type { Content, Generated, Streamed, StreamPart } from "./types.js";
 
 type Block = Extract<Content, { type: "text" | "reasoning" }>;
@@ -65,9 +65,27 @@ export function tap(stream: Streamed["stream"], onEnd: (parts: StreamPart[]) => 
   );
 }
 
-export function withoutSignedReasoning(parts: readonly StreamPart[]): StreamPart[] {
-  const idOf = (part: StreamPart): string | undefined =>
-    part.type.startsWith("reasoning-") && "id" in part ? part.id : undefined;
-  const signed = new Set(parts.filter((part) => idOf(part) !== undefined && isSigned(part)).map(idOf));
-  return parts.filter((part) => !signed.has(idOf(part)));
+/** The parts of all signed reasoning blocks. Only one part of a block bears the signature. */
+function signedParts(parts: readonly StreamPart[]): Set<StreamPart> {
+  const blocks: StreamPart[][] = [];
+  const open = new Map<string, StreamPart[]>();
+  for (const part of parts) {
+    if (part.type !== "reasoning-start" && part.type !== "reasoning-delta" && part.type !== "reasoning-end") continue;
+    const block = open.get(part.id) ?? [];
+    if (block.length === 0) blocks.push(block);
+    block.push(part);
+    if (part.type === "reasoning-end") open.delete(part.id);
+    else open.set(part.id, block);
+  }
+  return new Set(blocks.filter((block) => block.some(isSigned)).flat());
+}
+
+/** `withoutReasoning` for a stream. Raw chunks go too: they repeat the reasoning in the provider's own form. */
+export function revisedParts(parts: readonly StreamPart[], unsign: boolean): StreamPart[] {
+  const signed = signedParts(parts);
+  return parts.flatMap((part) => {
+    if (signed.has(part)) return unsign ? [] : [part];
+    if (part.type === "raw") return [];
+    return [part.type === "error" ? part : withoutReasoning(part, unsign)];
+  });
 }

@@ -9,7 +9,7 @@ import type { GuardRequest } from "../../gate/guard-types.js";
 import { assistantMessage, textOf } from "../chat.js";
 import { type AdapterOptions, guardReply, watchReply } from "../guard-reply.js";
 import { refuseSettings } from "../refusals.js";
-import { dropsThinking, isSigned } from "../thinking.js";
+import { dropsThinking, withoutReasoning } from "../thinking.js";
 import { totalUsage } from "../usage.js";
 import { announce, unheard } from "./streams.js";
 import { amended, callsOf, retryMessages, toChat, toDefinition } from "./translate.js";
@@ -34,10 +34,18 @@ function messagesOf(result: object): AIMessage[] {
   return messages.filter((message) => AIMessage.isInstance(message));
 }
 
-function revised(reply: AIMessage, { model, settings }: ModelCall<unknown>): AIMessage["content"] {
-  const { content, tool_calls = [] } = reply;
-  if (typeof content === "string" || !dropsThinking([model, settings], tool_calls.length > 0)) return content;
-  return content.filter((block) => !(/thinking|reasoning|non_standard/.test(block.type) && isSigned(block)));
+/** Some models open their text with their reasoning, and LangChain reads it as such. */
+const THINK_TAGS = /^\s*<think>.*?<\/think>\s*/s;
+
+function revised(reply: AIMessage, { model, settings }: ModelCall<unknown>): Partial<AIMessage> {
+  const { additional_kwargs, response_metadata, tool_calls = [] } = reply;
+  const untagged = (text: unknown): string => String(text).replace(THINK_TAGS, "");
+  const content =
+    typeof reply.content === "string"
+      ? untagged(reply.content)
+      : reply.content.map((block) => (block.type === "text" ? { ...block, text: untagged(block.text) } : block));
+  const unsign = dropsThinking([model, settings], tool_calls.length > 0);
+  return withoutReasoning({ content, additional_kwargs, response_metadata }, unsign);
 }
 
 export async function guardCall<Result extends object>(
@@ -84,9 +92,7 @@ export async function guardCall<Result extends object>(
   const [reply] = messagesOf(last);
   if (!reply) return last;
   const accepted = await deliver(
-    replies.length === 1
-      ? reply
-      : amended(reply, { content: revised(reply, call), usage_metadata: totalUsage(usages) }),
+    replies.length === 1 ? reply : amended(reply, { ...revised(reply, call), usage_metadata: totalUsage(usages) }),
   );
   if (!("messages" in last && Array.isArray(last.messages))) return accepted;
   return { ...last, messages: last.messages.map((message) => (message === reply ? accepted : message)) };
