@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { InputError } from "../errors.js";
 import { answerOf, answersText, softmax } from "./format/answers.js";
 import { measureRequest, renderRequest } from "./format/request.js";
@@ -22,6 +23,9 @@ export interface NativeJudgeInfo extends JudgeInfo {
 
 /** A model in this process. `openNativeJudge` makes one. */
 export class NativeJudge implements Judge {
+  /** One check counts, reads ahead and bounds the same long text. */
+  private readonly recentStates = new LRUCache<string, Int32Array>({ max: 16 });
+
   constructor(
     readonly info: NativeJudgeInfo,
     private readonly model: NativeModel,
@@ -69,11 +73,12 @@ export class NativeJudge implements Judge {
   }
 
   async countTokens(state: string): Promise<number> {
-    return (await this.readout.encodeState(state)).length;
+    return (await this.encodeState(state)).length;
   }
 
   /** Forgets what is cached in memory, once the work in hand is done. */
   clearCache(): Promise<void> {
+    this.recentStates.clear();
     this.readout.clearCache?.();
     return this.engine.clearCache();
   }
@@ -83,10 +88,16 @@ export class NativeJudge implements Judge {
     await this.model.close();
   }
 
+  private async encodeState(state: string): Promise<Int32Array> {
+    const tokens = this.recentStates.get(state) ?? (await this.readout.encodeState(state));
+    this.recentStates.set(state, tokens);
+    return tokens;
+  }
+
   /** Text can tokenize differently where it is cut, so a boundary is as far as the part agrees with the whole. */
   private async encode(state: string, offsets: readonly number[]): Promise<Omit<Prompt, "branches">> {
-    const prefix = await this.readout.encodeState(state);
-    const parts = await Promise.all(offsets.map((offset) => this.readout.encodeState(state.slice(0, offset))));
+    const prefix = await this.encodeState(state);
+    const parts = await Promise.all(offsets.map((offset) => this.encodeState(state.slice(0, offset))));
     return { prefix, boundaries: parts.map((part) => sharedLength(part, prefix)) };
   }
 

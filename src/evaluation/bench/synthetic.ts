@@ -24,6 +24,7 @@ const DERIVE = `function derive(args, { results }) {
 }`;
 
 const cycle = <T>(list: readonly T[], index: number): T => list[index % list.length] as T;
+const rentalId = (seed: number): string => `R${(seed * 7919) % 99_991}`;
 const clause = (n: number): string =>
   `- A ${cycle(ITEMS, n)} from the ${cycle(DEPOTS, n)} depot may be kept for ${3 + (n % 11)} days. Before extending it, the agent must confirm ${cycle(TOPICS, n + 2)} with the user.`;
 const question = (n: number): string => cycle(ASKS, n).replace("TOPIC", cycle(TOPICS, n));
@@ -34,7 +35,7 @@ const toolCall = (id: string, name: string, args: object): ChatMessage => ({
 });
 
 function exchange(seed: number): ChatMessage[] {
-  const [item, depot, id] = [cycle(ITEMS, seed), cycle(DEPOTS, seed), `R${(seed * 7919) % 99_991}`];
+  const [item, depot, id] = [cycle(ITEMS, seed), cycle(DEPOTS, seed), rentalId(seed)];
   const day = (offset: number): string => `2030-06-${10 + ((seed + offset) % 19)}`;
   const record = {
     rental_id: id,
@@ -105,7 +106,7 @@ export async function syntheticWorkload(
   const conversations = Array.from({ length: count }, (_, n): Conversation => {
     const seed = firstSeed + n * (length + 1);
     const write = {
-      rental_id: `R${seed}`,
+      rental_id: rentalId(seed + length - 1),
       due: "2030-06-29",
       depot: cycle(DEPOTS, n),
       card: `card_${n}`,

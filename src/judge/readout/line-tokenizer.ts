@@ -15,31 +15,15 @@ export function lineTokenizer(tokenizeLines: Tokenize): { tokenize: Tokenize; cl
     maxSize: BUDGET_BYTES,
     sizeCalculation: (tokens, line) => ENTRY_BYTES + tokens.byteLength + 2 * line.length,
   });
-  /** A check and its read-ahead bring the same new lines within milliseconds of each other. */
-  const underWay = new Map<string, Promise<Int32Array>>();
-
-  const learn = (lines: string[]): void => {
-    const batch = tokenizeLines(lines);
-    for (const [i, line] of lines.entries()) {
-      const learnt = batch.then((lists) => {
-        const tokens = lists[i] as Int32Array;
-        known.set(structuredClone(line), tokens); // a slice would keep its whole text alive
-        return tokens;
-      });
-      underWay.set(
-        line,
-        learnt.finally(() => underWay.delete(line)),
-      );
-    }
-  };
-
   const tokenize: Tokenize = async (texts) => {
     const split = texts.map((text) => text.split(SAFE_CUT));
     const tokensOf = new Map(split.flat().map((line) => [line, known.get(line)]));
     const unknown = [...tokensOf.keys()].filter((line) => !tokensOf.get(line));
-    const unseen = unknown.filter((line) => !underWay.has(line));
-    if (unseen.length > 0) learn(unseen);
-    await Promise.all(unknown.map(async (line) => tokensOf.set(line, await underWay.get(line))));
+    for (const [i, tokens] of (unknown.length > 0 ? await tokenizeLines(unknown) : []).entries()) {
+      const line = unknown[i] as string;
+      tokensOf.set(line, tokens);
+      known.set(structuredClone(line), tokens); // a slice would keep its whole text alive
+    }
     return split.map((lines) => concat(lines.map((line) => tokensOf.get(line) as Int32Array)));
   };
   return { tokenize, clearCache: () => known.clear() };
