@@ -43,7 +43,7 @@ describe("check", () => {
 });
 
 test.each([
-  ["no bundle", () => ["check", WRONG], "--bundle"],
+  ["a missing file argument", () => ["check"], "missing required argument"],
   ["two judges", () => ["check", WRONG, ...CODE_ONLY, "--model", "kev-4b"], "cannot be used with"],
   ["a bad limit", () => ["replay", WRONG, ...CODE_ONLY, "--limit", "0"], "whole number"],
   ["a bad time", () => ["check", WRONG, ...CODE_ONLY, "--now", "noon"], "expected an ISO time"],

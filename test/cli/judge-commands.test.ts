@@ -59,7 +59,11 @@ test.skipIf(!hasShared)("airline episodes replay on the native judge", async () 
   const { status, stdout } = await kevgate("replay", airline("episodes.jsonl.gz"), ...options);
   expect([status, JSON.parse(stdout)]).toMatchObject([
     0,
-    { episodes: 12, errors: 0, notes: [expect.stringContaining("random weights")] },
+    {
+      episodes: 12,
+      errors: 0,
+      notes: expect.arrayContaining([expect.stringMatching(/no calibration.*random weights/)]),
+    },
   ]);
 });
 
