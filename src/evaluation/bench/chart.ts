@@ -16,7 +16,7 @@ export function benchChart(models: readonly (readonly BenchRow[])[]): string {
     animation: false,
     backgroundColor: "white",
     title: { text: `Median wait for a check, on ${cases[0]?.backend}`, left: "center", top: 12 },
-    legend: { top: 44 },
+    legend: { top: 44, itemGap: 60 },
     grid: { top: 84, left: 220, right: 90, bottom: 40 },
     xAxis: { type: "value", name: "ms" },
     yAxis: {
