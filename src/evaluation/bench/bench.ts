@@ -5,6 +5,7 @@ import { clearRenderedResults } from "../../gate/state.js";
 import type { Judge } from "../../judge/judge.js";
 import type { NativeJudge } from "../../judge/loaded-judge.js";
 import { Sandbox } from "../../sandbox/sandbox.js";
+import { sum } from "../../sum.js";
 import { pickSamples, type Sample, type Shape, type Workload } from "./samples.js";
 import { prepareRound, type Round, type Scenario, timeRound } from "./scenarios.js";
 import { syntheticWorkload } from "./synthetic.js";
@@ -178,5 +179,4 @@ export function percentile(values: readonly number[], percent: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil((values.length * percent) / 100) - 1] as number;
 }
 
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 const elapsed = (rounds: readonly Round[]): number => sum(rounds.map(({ elapsedMs }) => elapsedMs));

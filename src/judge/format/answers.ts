@@ -1,4 +1,5 @@
 import { KevgateError } from "../../errors.js";
+import { sum } from "../../sum.js";
 import type { Json } from "../json.js";
 import type { Answer } from "../judge.js";
 import { pythonDumps, round4 } from "./python.js";
@@ -37,8 +38,4 @@ export function answerOf({ type, options }: RenderedQuestion, p: readonly number
 /** The text whose tokens Kev's server reports as `output_tokens`. */
 export function answersText(answers: Record<string, Answer>): string {
   return pythonDumps(answers as Json);
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
