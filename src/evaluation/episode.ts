@@ -5,9 +5,20 @@ import { readShape } from "../conversation/shape.js";
 import { type Moment, readNow } from "../conversation/time.js";
 import { readTools, type Tools } from "../conversation/tools.js";
 import { messageOf } from "../errors.js";
+import type { DecisionRecord } from "../gate/record.js";
 import { type Placed, readRecords } from "./records.js";
 
 export interface Episode {
+  id?: string;
+  /** The same for every trial of a task. Intervals resample by it. */
+  taskId?: string;
+  /** Whether the benchmark counted it as solved. */
+  solved?: boolean;
+  /** The agent's policy, where the file records it. */
+  policy?: string;
+  /** A line of the decision log. It has evidence but no conversation, so `messages` is empty. */
+  logged?: DecisionRecord;
+  /** No two of its calls share an id, and none is empty. */
   messages: Message[];
   tools: Tools | undefined;
   now: Moment | undefined;
