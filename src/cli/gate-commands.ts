@@ -25,7 +25,7 @@ function control(text: string): unknown {
   return name === "random" ? { random: Number(share || Number.NaN), seed: Number(seed) } : text;
 }
 
-function gateCommand(program: Command, name: string): Command {
+export function gateCommand(program: Command, name: string): Command {
   return addJudgeFlags(program.command(name))
     .option("--bundle <dir>", "the bundle's folder; without one, the checks that need no policy apply")
     .option("--policy <file>", "the policy, when the bundle does not hold it")

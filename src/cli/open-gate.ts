@@ -30,25 +30,27 @@ function validTools(value: unknown): object[] {
   return value as object[];
 }
 
+export async function gateOptionsOf(flags: GateFlags): Promise<GateOptions> {
+  const { bundle, policy, preset, skipJudgeWhenFlagged, disable, control, log } = flags;
+  const tools = flags.tools === undefined ? undefined : await readJsonFile(flags.tools, validTools);
+  const roles =
+    flags.roles === undefined ? undefined : await readJsonFile(flags.roles, (value) => value as GateOptions["roles"]);
+  const judge = flags.judge && judgeOptionsOf(flags);
+  return { bundle, policy, preset, tools, roles, skipJudgeWhenFlagged, disable, control, log, judge };
+}
+
 /** Runs `work` with the gate that the options describe, and closes it. */
 export async function withGate<T>(
   flags: GateFlags,
   work: (gate: DecisionGate, settingOf: SettingOf) => Promise<T>,
 ): Promise<T> {
-  const { bundle, policy, preset, skipJudgeWhenFlagged, disable, control, log } = flags;
   const now = flags.now === undefined ? undefined : readNow(flags.now);
-  const tools = flags.tools === undefined ? undefined : await readJsonFile(flags.tools, validTools);
-  const roles =
-    flags.roles === undefined ? undefined : await readJsonFile(flags.roles, (value) => value as GateOptions["roles"]);
-  const judge = flags.judge && judgeOptionsOf(flags);
-  const gate = await openGate(
-    { bundle, policy, preset, tools, roles, skipJudgeWhenFlagged, disable, control, log, judge },
-    openJudge,
-  );
+  const options = await gateOptionsOf(flags);
+  const gate = await openGate(options, openJudge);
   try {
     return await work(gate, (episode, defaultNow) => ({
       now: now ?? episode.now ?? defaultNow(),
-      tools: tools ? undefined : episode.tools,
+      tools: options.tools ? undefined : episode.tools,
     }));
   } finally {
     await gate.close();

@@ -28,6 +28,8 @@ export interface Occasion {
   attempt: number;
   /** Checks that are not made any more. */
   waived?: readonly Check[];
+  /** The verdict's. The default is a new one. */
+  id?: string | undefined;
 }
 
 /** Takes one proposal from trigger to verdict: at once or, in shadow mode, behind the caller's back. */
@@ -43,7 +45,7 @@ export class Checker {
   ) {}
 
   /** `read` may throw for a request that cannot be read, which a gate that only watches must not pass on. */
-  async check(read: () => [AgentMessage, Step], { attempt, waived = [] }: Occasion): Promise<Checked> {
+  async check(read: () => [AgentMessage, Step], { attempt, waived = [], id }: Occasion): Promise<Checked> {
     const start = performance.now();
     const { shadow, bundle } = this.checkers;
     const isShadowed = ({ call }: Subject): boolean =>
@@ -60,16 +62,22 @@ export class Checker {
       subjects = subjectsOf(proposal, step, this.checkers);
       examination = new Examination(proposal, step, this.checkers);
       const watched = subjects.filter(isShadowed);
+      const shadowId = shadow === true ? id : id && `${id}-${attempt + 1}-shadow`;
       // The caller's signal ends with its request, which has gone on without us.
       if (watched.length > 0)
-        this.#watch(watched, attempt, new Examination(proposal, { ...step, signal: undefined }, this.checkers));
+        this.#watch(
+          watched,
+          attempt,
+          new Examination(proposal, { ...step, signal: undefined }, this.checkers),
+          shadowId,
+        );
     } catch (error) {
       if (shadow !== true) throw error;
       warn(error);
     }
     const enforced = subjects.filter((subject) => !isShadowed(subject));
     const due = enforced.filter(({ check }) => !waived.includes(check));
-    const checked = await this.#examine(due, attempt, enforced.length > 0 ? examination : undefined, start);
+    const checked = await this.#examine(due, attempt, enforced.length > 0 ? examination : undefined, start, id);
     if (enforced.length < subjects.length)
       checked.verdict.notes.push("Shadow mode: see the decision log for what was found.");
     if (due.length < enforced.length)
@@ -87,12 +95,12 @@ export class Checker {
     this.#isClosed = true;
   }
 
-  #watch(subjects: readonly Subject[], attempt: number, examination: Examination): void {
+  #watch(subjects: readonly Subject[], attempt: number, examination: Examination, id?: string): void {
     if (this.#backlog >= MAX_BACKLOG) return void warn(`${MAX_BACKLOG} are waiting already`);
     this.#backlog++;
     this.#shadowed = this.#shadowed
       .then(() => setImmediate())
-      .then(() => this.#examine(subjects, attempt, examination, performance.now()))
+      .then(() => this.#examine(subjects, attempt, examination, performance.now(), id))
       .then(({ record }) => record("shadowed"))
       .catch(warn)
       .finally(() => this.#backlog--);
@@ -104,6 +112,7 @@ export class Checker {
     attempt: number,
     examination: Examination | undefined,
     start: number,
+    id: string = randomUUID(),
   ): Promise<Omit<Checked, "isWaived">> {
     const { bundle, judge, preset, control, log, onDecision } = this.checkers;
     const evidence = examination
@@ -114,7 +123,7 @@ export class Checker {
     const model = judge && (judge.info?.model ?? "the caller's judge");
     const decision = decide(evidence, { bundle, preset, judgeName: model });
     const timings = { totalMs: performance.now() - start, deriveMs: 0, judgeMs: 0, ...examination?.spent };
-    const verdict = { id: randomUUID(), ...decision, timings };
+    const verdict = { id, ...decision, timings };
     const record = async (action: Action): Promise<void> => {
       if (!examination || !(log || onDecision)) return;
       const { id, outcome, findings, notes } = verdict;

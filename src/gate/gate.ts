@@ -66,7 +66,7 @@ export class DecisionGate implements Gate {
   }
 
   check(request: CheckRequest): Promise<Verdict> {
-    return this.#checkOnce(() => [readProposal(request.proposal), stepOfRequest(request, this.#checkers)]);
+    return this.#checkOnce(() => [readProposal(request.proposal), stepOfRequest(request, this.#checkers)], request?.id);
   }
 
   /** `check` for callers that have read the conversation already. */
@@ -108,8 +108,8 @@ export class DecisionGate implements Gate {
     await this.#closing;
   }
 
-  async #checkOnce(read: () => [AgentMessage, Step]): Promise<Verdict> {
-    const { verdict, record } = await this.#checker.check(read, { attempt: 0 });
+  async #checkOnce(read: () => [AgentMessage, Step], id?: string): Promise<Verdict> {
+    const { verdict, record } = await this.#checker.check(read, { attempt: 0, id });
     await record("checked");
     return verdict;
   }

@@ -9,6 +9,8 @@ export interface GuardRequest {
   /** A Date or ISO text. The default is the clock. */
   now?: Date | string | undefined;
   signal?: AbortSignal | undefined;
+  /** The last verdict's id, for a caller that has to name it beforehand. The step's other records add a suffix. */
+  id?: string | undefined;
 }
 
 /** A discarded proposal, and what the agent is told about it in the next request only. */

@@ -41,6 +41,7 @@ export async function guard<Proposal extends ChatMessage>(
     const { verdict, isWaived, record } = await checker.check(() => [readProposal(proposal), step], {
       attempt: attempts.length,
       waived,
+      id: request.id,
     });
     attempts.push({ proposal, verdict });
 
@@ -49,6 +50,7 @@ export async function guard<Proposal extends ChatMessage>(
       (check) => hasBudget(check) && objections.some((objection) => objection.check === check),
     );
     if (revisable.length > 0) {
+      if (request.id) verdict.id = `${request.id}-${attempts.length}`;
       await record("discarded");
       retry = retryFor(proposal, feedbackFor(verdict.calls, spent.write > 0));
       for (const check of revisable) spent[check]++;
