@@ -31,6 +31,7 @@ export class Sandbox {
   readonly #stuckAfterMs: number;
   /** Tasks wait here and not in the pool, so that a deadline never counts the time behind another task. */
   #queue: Promise<unknown> = Promise.resolve();
+  #unfinished = 0;
   #isWarm = false;
   #isClosed = false;
 
@@ -72,11 +73,10 @@ export class Sandbox {
   }
 
   #enqueue(task: Task, signal?: AbortSignal): Promise<string> {
-    const output = this.#queue.then(() => {
-      signal?.throwIfAborted();
-      return this.#run(task);
-    });
-    this.#queue = output.catch(() => {});
+    const run = (): Promise<string> => this.#run(task, signal);
+    // An idle worker gets the task at once, and so runs beside whatever the caller does next.
+    const output = this.#unfinished++ === 0 ? run() : this.#queue.then(run);
+    this.#queue = output.catch(() => {}).then(() => this.#unfinished--);
     return output;
   }
 
@@ -85,7 +85,8 @@ export class Sandbox {
     this.#isWarm = true;
   }
 
-  async #run(task: Task): Promise<string> {
+  async #run(task: Task, signal?: AbortSignal): Promise<string> {
+    signal?.throwIfAborted();
     if (this.#isClosed) throw new KevgateError("the sandbox is closed");
     if (!this.#isWarm) await this.#warmUp();
     const stuck = new AbortController();

@@ -4,9 +4,9 @@ import * as build from "@jitl/quickjs-wasmfile-release-sync";
 import {
   newQuickJSWASMModuleFromVariant,
   newVariant,
+  type QuickJSContext,
   type QuickJSHandle,
   type QuickJSSyncVariant,
-  type QuickJSWASMModule,
   type VmCallResult,
 } from "quickjs-emscripten-core";
 import type { Task } from "./derive.js";
@@ -34,13 +34,24 @@ let pinnedTime = 0;
 Date.now = () => pinnedTime;
 Date.prototype.getTimezoneOffset = () => 0;
 
-function newInstance(): Promise<QuickJSWASMModule> {
-  const wasmMemory = new WebAssembly.Memory(MEMORY);
-  return newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmModule, wasmMemory }));
+/** An interpreter that has run nothing but the harness. */
+interface Guest {
+  context: QuickJSContext;
+  callDerive: QuickJSHandle;
 }
 
-/** Each call gets an unused instance, which is then dropped: disposing of one after a stack overflow can abort. */
-let spare: Promise<QuickJSWASMModule> | undefined;
+const SCRIPT = { type: "global", strict: true } as const;
+
+async function newGuest(): Promise<Guest> {
+  const wasmMemory = new WebAssembly.Memory(MEMORY);
+  const instance = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmModule, wasmMemory }));
+  pinnedTime = 0;
+  const context = instance.newRuntime({ maxStackSizeBytes: STACK_BYTES }).newContext();
+  return { context, callDerive: context.unwrapResult(context.evalCode(HARNESS, "harness", SCRIPT)) };
+}
+
+/** Each call gets an unused guest, which is then dropped: disposing of one after a stack overflow can abort. */
+let spare: Promise<Guest> | undefined;
 
 function describeThrown(thrown: unknown): string {
   // With no memory left for an Error, QuickJS throws null.
@@ -51,37 +62,34 @@ function describeThrown(thrown: unknown): string {
   return `${name}: ${message}${place ? ` (${place[0]})` : ""}`;
 }
 
-function evaluate(instance: QuickJSWASMModule, { sources, input }: Task): string {
+function evaluate({ context: guest, callDerive }: Guest, { sources, input }: Task): string {
   const text = input ? encodeInput(input) : "";
   const bytes = Buffer.byteLength(text);
   if (bytes > MAX_INPUT_BYTES) throw new Error(`the tool results exceed ${MAX_INPUT_BYTES / 1e6} MB`);
   pinnedTime = input?.now.ms ?? 0;
   let pollsLeft = BASE_POLLS + bytes / INPUT_BYTES_PER_EXTRA_POLL;
-  const guest = instance
-    .newRuntime({ maxStackSizeBytes: STACK_BYTES, interruptHandler: () => --pollsLeft < 0 })
-    .newContext();
+  guest.runtime.setInterruptHandler(() => --pollsLeft < 0);
   const unwrap = (result: VmCallResult<QuickJSHandle>): QuickJSHandle => {
     if (pollsLeft < 0) throw new Error("it ran past its step limit");
     if (result.error) throw new Error(describeThrown(guest.dump(result.error)).slice(0, 500));
     return result.value;
   };
-  const callDerive = unwrap(guest.evalCode(HARNESS, "harness", { type: "global", strict: true }));
   const argument = guest.newString(text);
-  for (const { file, code } of sources) unwrap(guest.evalCode(code, file, { type: "global", strict: true }));
+  for (const { file, code } of sources) unwrap(guest.evalCode(code, file, SCRIPT));
   const output = guest.getString(unwrap(guest.callFunction(callDerive, guest.undefined, argument)));
   if (output.length > MAX_OUTPUT_LENGTH) throw new Error(`its output exceeds ${MAX_OUTPUT_LENGTH} characters`);
   return output;
 }
 
 export default async function run(task: Task): Promise<string> {
-  const instance = spare ?? newInstance();
+  const guest = spare ?? newGuest();
   spare = undefined;
   try {
-    return evaluate(await instance, task);
+    return evaluate(await guest, task);
   } finally {
     // Made once the reply has gone, so that no check waits for it.
     setImmediate(() => {
-      spare ??= newInstance();
+      spare ??= newGuest();
     });
   }
 }
