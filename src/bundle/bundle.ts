@@ -11,6 +11,15 @@ export interface BundleQuestion {
   lines: readonly number[];
 }
 
+/** One thing that a tool's derive code checks. */
+export interface ViolationKind {
+  id: string;
+  /** What must hold, for people. */
+  text: string;
+  lines: readonly number[];
+  disabled?: boolean;
+}
+
 export interface CodeFile {
   file: string;
   code: string;
@@ -19,11 +28,13 @@ export interface CodeFile {
 export interface WriteTool {
   /** The arguments that its questions and code may rely on. */
   arguments: readonly string[];
-  /** Those that the rule names, in the file's order. */
+  /** Those that can make the rule false, in the file's order. */
   questions: readonly BundleQuestion[];
   rule: Rule;
   /** The shared file, then the tool's own. Empty for a tool without derive code. */
   code: readonly CodeFile[];
+  /** Code that cites lines itself need not declare its kinds. */
+  violations?: readonly ViolationKind[];
 }
 
 /** Says that a list in a tool's result holds options, whose order means nothing. Paths are dotted. */
@@ -62,6 +73,10 @@ export interface Bundle {
   policy: Policy | undefined;
   /** The ISO time that the policy gives as the current one, if it gives any. */
   policyNow: string | undefined;
+  /** The policy's lines that state no rule, such as a description of the records. */
+  background?: readonly number[];
+  /** The write tools whose compiled checks no recorded call has tested. */
+  untested?: readonly string[];
   /** The IANA zone of the records' dates and times, if the bundle names one. */
   timeZone: string | undefined;
   roles: ReadonlyMap<string, ToolRole>;

@@ -35,6 +35,7 @@ const stepShape = {
   settled: text,
   agent_tools: z.array(text).default([]),
   lines: z.array(z.int().positive()).min(1),
+  disabled: z.boolean().default(false),
 };
 
 export async function readChecklist(folder: BundleFolder, policy: Policy | undefined): Promise<Checklist | undefined> {
@@ -45,6 +46,7 @@ export async function readChecklist(folder: BundleFolder, policy: Policy | undef
   if (problems && OTHER_PROBLEM in problems) report(`problems.${OTHER_PROBLEM}: the gate adds this one itself`);
 
   const steps: ChecklistStep[] = [];
+  const ids = new Set<string | undefined>();
   for (const [index, entry] of entries.entries()) {
     const field = `steps[${index}]`;
     const {
@@ -59,9 +61,10 @@ export async function readChecklist(folder: BundleFolder, policy: Policy | undef
       if (problems && !Object.hasOwn(problems, name)) report(`${field}.problems: no problem has the id "${name}"`);
     }
     for (const problem of linesPastEnd(policy, lines)) report(`${field}.lines: ${problem}`);
-    if (steps.some((earlier) => earlier.id === id)) report(`${field}.id: "${id}" is used twice`);
-    else if (id)
+    if (id && ids.has(id)) report(`${field}.id: "${id}" is used twice`);
+    else if (id && !rest.disabled)
       steps.push({ id, step, problems: [...new Set(rest.problems)], settled, agentTools: agent_tools, lines });
+    ids.add(id);
   }
   return { giveUpPhrases: give_up, problems: problems ?? {}, steps };
 }

@@ -95,6 +95,8 @@ export async function loadBundle(path: string, options: LoadOptions): Promise<Bu
     hash: folder.hash(),
     policy,
     policyNow: manifest.policy.now,
+    background: manifest.policy.background,
+    untested: manifest.untested,
     timeZone,
     roles,
     writes,

@@ -5,13 +5,14 @@ import type { SortHint, ToolRole } from "./bundle.js";
 import type { BundleFolder } from "./folder.js";
 
 export const MANIFEST = "bundle.yaml";
-const FORMAT = 1;
+export const FORMAT = 1;
 
 const text = z.string().trim().min(1);
 const mapping = z.looseObject({});
-const toolNames = z.array(z.string().regex(/^\w[\w.-]*$/, "expected letters, digits, _, . and - only")).default([]);
+export const TOOL_NAME = /^\w[\w.-]*$/;
+const toolNames = z.array(z.string().regex(TOOL_NAME, "expected letters, digits, _, . and - only")).default([]);
 
-function isTimeZone(name: string): boolean {
+export function isTimeZone(name: string): boolean {
   try {
     return Number.isFinite(offsetIn(name, 0));
   } catch {
@@ -23,6 +24,8 @@ const manifestShape = {
   format: z.literal(FORMAT),
   name: text,
   compiled_by: text,
+  steps: z.array(text).optional(),
+  tested_calls: z.record(z.string(), z.int().nonnegative()).optional(),
   policy: mapping,
   tools: mapping,
   time_zone: text.refine(isTimeZone, "expected an IANA zone such as America/New_York").optional(),
@@ -33,12 +36,14 @@ const policyShape = {
   sha256: text,
   file: text.optional(),
   now: text.refine((now) => parseMoment(now, 0), "expected an ISO time").optional(),
+  background: z.array(z.int().positive()).optional(),
 };
 const rolesShape = { read: toolNames, write: toolNames, handoff: toolNames };
 
 export interface Manifest {
   name: string;
-  policy: { sha256?: string | undefined; file?: string | undefined; now?: string | undefined };
+  policy: { sha256?: string; file?: string; now?: string; background?: number[] };
+  untested: string[];
   timeZone: string | undefined;
   shared: string | undefined;
   roles: Map<string, ToolRole>;
@@ -64,7 +69,8 @@ export async function readManifest(folder: BundleFolder): Promise<Manifest | und
   if (typeof yaml.format === "number" && yaml.format > FORMAT) {
     return folder.report(MANIFEST, `format: ${yaml.format} needs a newer kevgate; this one reads format ${FORMAT}`);
   }
-  const { name = "", policy, tools, time_zone, shared, sort = {} } = folder.fields(MANIFEST, "", manifestShape, yaml);
+  const fields = folder.fields(MANIFEST, "", manifestShape, yaml);
+  const { name = "", policy, tools, time_zone, shared, sort = {}, tested_calls = {} } = fields;
   const roles = readRoles(folder, tools ?? {});
   for (const tool of Object.keys(sort).filter((tool) => !roles.has(tool))) {
     folder.report(MANIFEST, `sort.${tool}: no such tool is listed under tools`);
@@ -72,6 +78,7 @@ export async function readManifest(folder: BundleFolder): Promise<Manifest | und
   return {
     name,
     policy: policy ? folder.fields(MANIFEST, "policy", policyShape, policy) : {},
+    untested: Object.keys(tested_calls).filter((tool) => tested_calls[tool] === 0),
     timeZone: time_zone,
     shared,
     roles,

@@ -41,6 +41,22 @@ export function idsOf(rule: Rule): string[] {
   return typeof rule === "string" ? [rule] : rule.operands.flatMap(idsOf);
 }
 
+export const ALWAYS_HOLDS: Rule = { operator: "and", operands: [] };
+
+/** What is left of a rule once some questions are taken to pass. One of them in an `or` takes all its branches along. */
+export function assumePassed(rule: Rule, passed: ReadonlySet<string>): Rule {
+  if (typeof rule === "string") return passed.has(rule) ? ALWAYS_HOLDS : rule;
+  const open = rule.operands.map((operand) => assumePassed(operand, passed)).filter((each) => each !== ALWAYS_HOLDS);
+  const holds = open.length === 0 || (rule.operator === "or" && open.length < rule.operands.length);
+  return holds ? ALWAYS_HOLDS : { operator: rule.operator, operands: open };
+}
+
+export function formatRule(rule: Rule): string {
+  if (typeof rule === "string") return rule;
+  const bracketed = (operand: Rule): string => (typeof operand === "string" ? operand : `(${formatRule(operand)})`);
+  return rule.operands.map(rule.operands.length > 1 ? bracketed : formatRule).join(` ${rule.operator} `);
+}
+
 /** The failed questions that make the rule false, and so none when it holds. A satisfied `or` blames no branch. */
 export function blame(rule: Rule, failed: ReadonlySet<string>): string[] {
   if (typeof rule === "string") return failed.has(rule) ? [rule] : [];

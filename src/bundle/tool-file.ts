@@ -1,25 +1,25 @@
 import { z } from "zod";
 import { type JsonSchema, undeclaredArguments } from "../conversation/tools.js";
 import { messageOf } from "../errors.js";
-import { type BundleQuestion, PLACEHOLDER, type WriteTool } from "./bundle.js";
+import { type BundleQuestion, PLACEHOLDER, type ViolationKind, type WriteTool } from "./bundle.js";
 import type { BundleFolder } from "./folder.js";
 import { linesPastEnd, type Policy } from "./policy.js";
-import { idsOf, parseRule, QUESTION_ID, type Rule } from "./rule.js";
+import { ALWAYS_HOLDS, assumePassed, idsOf, parseRule, QUESTION_ID, type Rule } from "./rule.js";
 
 const toolShape = {
   arguments: z.array(z.string()),
   derive: z.boolean().default(true),
   questions: z.array(z.unknown()).default([]),
   rule: z.string().optional(),
+  violations: z.array(z.unknown()).default([]),
 };
-const questionShape = {
+const checkShape = {
   id: z.string().regex(QUESTION_ID, 'expected letters, digits and _, and none of "and", "or" and "not"'),
   text: z.string().trim().min(1),
-  bad_if: z.enum(["yes", "no"]),
   lines: z.array(z.int().positive()).min(1),
+  disabled: z.boolean().default(false),
 };
-
-const ALWAYS_HOLDS: Rule = { operator: "and", operands: [] };
+const questionShape = { ...checkShape, bad_if: z.enum(["yes", "no"]) };
 
 type Report = (problem: string) => void;
 
@@ -52,20 +52,43 @@ export async function readToolFile(
     report(`arguments: the tool's definition has no "${name}"`);
   }
 
+  const isNew = (field: string, id: string | undefined, lines: number[], earlier: { id: string }[]): id is string => {
+    for (const problem of linesPastEnd(policy, lines)) report(`${field}.lines: ${problem}`);
+    const isRepeat = earlier.some((check) => check.id === id);
+    if (isRepeat) report(`${field}.id: "${id}" is used twice`);
+    return !isRepeat && id !== undefined;
+  };
+
   const questions: BundleQuestion[] = [];
+  const switchedOff = new Set<string>();
   for (const [index, entry] of (tool.questions ?? []).entries()) {
     const field = `questions[${index}]`;
-    const { id, text = "", bad_if: badIf = "no", lines = [] } = folder.fields(file, field, questionShape, entry);
+    const { id, text = "", bad_if = "no", lines = [], disabled } = folder.fields(file, field, questionShape, entry);
     for (const [placeholder, name = ""] of text.matchAll(PLACEHOLDER)) {
       if (names && !names.includes(name)) report(`${field}.text: ${placeholder} is not among the tool's arguments`);
     }
-    for (const problem of linesPastEnd(policy, lines)) report(`${field}.lines: ${problem}`);
-    if (questions.some((earlier) => earlier.id === id)) report(`${field}.id: "${id}" is used twice`);
-    else if (id) questions.push({ id, text, badIf, lines });
+    if (isNew(field, id, lines, questions)) questions.push({ id, text, badIf: bad_if, lines });
+    if (id && disabled) switchedOff.add(id);
+  }
+
+  const violations: ViolationKind[] = [];
+  for (const [index, entry] of (tool.violations ?? []).entries()) {
+    const field = `violations[${index}]`;
+    const { id, text = "", lines = [], disabled } = folder.fields(file, field, checkShape, entry);
+    if (isNew(field, id, lines, violations)) violations.push({ id, text, lines, disabled });
   }
 
   const ids = questions.map(({ id }) => id);
-  const rule = readRule(tool.rule, ids, report);
+  const checks = { arguments: names ?? [], questions, rule: readRule(tool.rule, ids, report), violations };
+  return { ...withoutQuestions(checks, switchedOff), hasCode: derive };
+}
+
+/** Counts some questions as passed, and keeps only those that can still decide anything. */
+export function withoutQuestions<Tool extends Pick<WriteTool, "questions" | "rule">>(
+  tool: Tool,
+  passed: ReadonlySet<string>,
+): Tool {
+  const rule = assumePassed(tool.rule, passed);
   const named = new Set(idsOf(rule));
-  return { arguments: names ?? [], questions: questions.filter(({ id }) => named.has(id)), rule, hasCode: derive };
+  return { ...tool, rule, questions: tool.questions.filter(({ id }) => named.has(id)) };
 }

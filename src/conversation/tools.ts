@@ -4,8 +4,11 @@ import { isRecord, readShape } from "./shape.js";
 export type JsonSchema = Record<string, unknown>;
 
 export interface Tool {
+  description?: string;
   /** Of its arguments. */
   schema: JsonSchema;
+  /** Only MCP definitions have one. */
+  resultSchema?: unknown;
   /** By its MCP annotation, which is only the tool's own word. */
   isReadOnly: boolean;
 }
@@ -15,6 +18,8 @@ export type Tools = ReadonlyMap<string, Tool>;
 const schema = z.custom<JsonSchema>(isRecord, "expected a JSON Schema").nullish();
 const fields = z.object({
   name: z.string().min(1),
+  description: z.string().optional().catch(undefined),
+  outputSchema: z.unknown().optional(),
   parameters: schema,
   input_schema: schema,
   inputSchema: schema,
@@ -35,6 +40,8 @@ export function readTools(tools: unknown): Tools {
       .map((tool) => [
         tool.name,
         {
+          description: tool.description,
+          resultSchema: tool.outputSchema,
           schema: tool.parameters ?? tool.input_schema ?? tool.inputSchema ?? { properties: {} },
           isReadOnly: Object(tool.annotations).readOnlyHint === true,
         },

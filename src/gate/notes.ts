@@ -11,6 +11,8 @@ export function notesOn(evidence: Evidence, { bundle, preset, judgeName }: Decis
   const isUnlisted = check === "write" && call && bundle && !bundle.writes.has(listedName(call.name, bundle));
   const notes = [
     isUnlisted && `The bundle does not list ${name} as a write, so it got only the checks that need no policy.`,
+    bundle?.untested?.includes(listedName(call?.name ?? "", bundle)) &&
+      `No recorded call has tested the checks of ${name}: run them in shadow mode first.`,
     deriveFailure !== undefined &&
       preset === "paper" &&
       `The derive code of ${name} failed, which the paper preset ignores: ${deriveFailure}`,

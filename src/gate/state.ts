@@ -6,14 +6,13 @@ import type { AgentMessage, Message, ToolCall, ToolResult } from "../conversatio
 import { dateOf, type Moment, wallClockOf } from "../conversation/time.js";
 import { isJsonObject } from "../judge/json.js";
 import { annotateDates, exactJsonOf, flatten } from "./flatten.js";
+import { mustGiveWay } from "./pace.js";
 import { quote, word } from "./quote.js";
 import { sortOptions } from "./sort-options.js";
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 /** Each write's state shows its siblings, so without a limit the cost would grow as the square of their number. */
 const MAX_SIBLINGS = 8;
-/** A long conversation is rendered in turns of this length, so that it does not hold up the event loop. */
-const MAX_BUSY_MS = 4;
 
 export interface StateContext {
   policy?: Policy | undefined;
@@ -112,10 +111,9 @@ export async function renderPrefix(
   const policyText = policy ? linesOf(["=== Policy ===", ...policy.lines]) : "";
   const today = `${WEEKDAYS[wallClockOf(now).getUTCDay()]} ${dateOf(now)}`;
   const lines = [`=== Conversation (today is ${today}) ===`];
-  let lastPause = performance.now();
   for (const message of messages) {
+    while (mustGiveWay()) await setImmediate();
     lines.push(...render(message));
-    if (performance.now() - lastPause > MAX_BUSY_MS) lastPause = await setImmediate().then(() => performance.now());
   }
   const text = policyText + linesOf(lines);
   return { text, boundaries: [policyText.length, text.length], results };

@@ -30,7 +30,7 @@ const sentence = z.string().min(1);
 
 export const deriveOutput = z.strictObject({
   facts: z.array(sentence).default([]),
-  violations: z.array(z.strictObject({ id: sentence, text: sentence, lines: z.array(z.int().positive()).min(1) })),
+  violations: z.array(z.strictObject({ id: sentence, text: sentence, lines: z.array(z.int().positive()).default([]) })),
 });
 
 export type DeriveOutput = z.output<typeof deriveOutput>;

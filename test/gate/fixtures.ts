@@ -8,7 +8,7 @@ import { createGate } from "../../src/index.js";
 export const repoPath = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const readJson = (path) => JSON.parse(readFileSync(repoPath(path), "utf8"));
 
-export const exampleBundle = repoPath("examples/returns/bundle");
+export const exampleBundle = repoPath("test/fixtures/returns");
 export const tools = readJson("examples/returns/tools.json");
 export const conversation = readJson("examples/returns/conversation.json");
 export const { now } = conversation;

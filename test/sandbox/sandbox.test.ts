@@ -30,7 +30,7 @@ test.each([
   ["fills the heap with small objects", "let all; for (;;) all = { all, a: [1], b: [2] }", /out of memory/],
   ["returns nothing", "", /must return \{facts, violations\}/],
   ["misspells a key", "return { violations: [], violation: [1] }", /Unrecognized key/],
-  ["cites no line", 'return { violations: [{ id: "a", text: "b", lines: [] }] }', /violations\[0\]\.lines/],
+  ["cites line 0", 'return { violations: [{ id: "a", text: "b", lines: [0] }] }', /lines/],
   ["is async", "return Promise.resolve({ violations: [] })", /must not be async/],
   ["returns too much", 'return { facts: ["x".repeat(1e5)], violations: [] }', /output exceeds/],
 ])("code that %s fails, and the next call works", async (_, body, reason) => {

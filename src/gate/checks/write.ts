@@ -1,17 +1,19 @@
+import { setImmediate } from "node:timers/promises";
 import type { BundleQuestion, WriteTool } from "../../bundle/bundle.js";
 import type { AgentMessage, ToolCall } from "../../conversation/message.js";
-import { dateOf } from "../../conversation/time.js";
 import { undeclaredArguments } from "../../conversation/tools.js";
 import { InputError, messageOf } from "../../errors.js";
 import type { DeriveInput, DeriveOutput } from "../../sandbox/derive.js";
 import type { Examination, JudgeEvidence } from "../examination.js";
 import { isEnabled } from "../options.js";
+import { mustGiveWay } from "../pace.js";
 import { type AnsweredQuestion, fillPlaceholders, noulQuestions, probabilityOfYes } from "../questions.js";
 import { listedName, roleOf } from "../roles.js";
 import { renderProposal } from "../state.js";
 import type { Checkers } from "../step.js";
 import { type ArgumentProblem, checkArguments } from "./arguments.js";
 import { INTENT, REQUESTED_ACTION } from "./built-in-questions.js";
+import { deriveInput, runDerive } from "./derive.js";
 import { checkGrounding, checkRepeat, type Suspicion } from "./heuristics.js";
 
 export interface WriteEvidence extends JudgeEvidence {
@@ -26,6 +28,7 @@ export interface WriteEvidence extends JudgeEvidence {
 
 /** The argument check, the heuristics, the derive code and then the judge, on one write. */
 export async function examineWrite(call: ToolCall, index: number, examination: Examination): Promise<WriteEvidence> {
+  while (mustGiveWay()) await setImmediate();
   const { step, proposal, checkers } = examination;
   const { bundle, sandbox, judge, preset, control } = checkers;
   const usesCode = control !== "judge-only";
@@ -37,7 +40,8 @@ export async function examineWrite(call: ToolCall, index: number, examination: E
   const questions = judge ? fillPlaceholders(questionsFor(tool, checkers), call, step.now()) : [];
 
   // The code runs on its own thread, so the judge and the heuristics start meanwhile.
-  const deriving = tool?.code.length && sandbox?.derive(tool.code, deriveInput(call, index, examination), step.signal);
+  const input = (): DeriveInput => deriveInput(proposal.calls, index, step.history(), step.now(), bundle);
+  const deriving = tool?.code.length && sandbox && runDerive(sandbox, tool, input(), step.signal);
   const derived =
     deriving &&
     examination.timed("deriveMs", deriving).then(
@@ -75,17 +79,4 @@ function suspicionsOf(call: ToolCall, index: number, { step, proposal, checkers 
       : []),
     ...(isEnabled("repeat", checkers) ? checkRepeat(call, [...step.turn(), before], isWrite) : []),
   ];
-}
-
-function deriveInput(call: ToolCall, index: number, { step, proposal, checkers }: Examination): DeriveInput {
-  const raw = ({ name, arguments: args }: ToolCall) => ({ name: listedName(name, checkers.bundle), arguments: args });
-  const results = step
-    .history()
-    .filter((message) => message.role === "tool")
-    .map(({ call, text, isError }) => ({ ...(call ? raw(call) : { name: "", arguments: "{}" }), text, isError }));
-  const pending = proposal.calls
-    .map((sibling, place) => ({ ...raw(sibling), isEarlier: place < index }))
-    .toSpliced(index, 1);
-  const { ms, offsetMinutes } = step.now();
-  return { arguments: call.arguments, results, pending, now: { ms, offsetMinutes, date: dateOf(step.now()) } };
 }
