@@ -2,6 +2,7 @@
 import type { Bundle } from "../../bundle/bundle.js";
 import type { Message, ToolCall } from "../../conversation/message.js";
 import type { CallVerdict, Finding } from "../../gate/verdict.js";
+import type { Estimate, Interval } from "../statistics.js";
 
 /** `rejected` is a call without a label whose tool returned an error. */
 export const LABELS = ["right", "wrong", "rejected", "unlabelled"] as const;
@@ -13,17 +14,19 @@ export type Kind = (typeof KINDS)[number];
 
 export type Counts = Record<Label, { total: number; flagged: number }>;
 
-export interface Estimate {
+export type { Estimate };
+
+/** Its interval is null when resampling the tasks shows no spread, as with one task. */
+export interface Resampled {
   value: number;
-  /** 95%, from resampling tasks. Absent with fewer than two tasks. */
-  interval?: [low: number, high: number];
+  interval: Interval | null;
 }
 
 export interface Rate {
   total: number;
   /** For the random control, the expected number, which need not be whole. */
   flagged: number;
-  /** As a fraction. Absent when the total is 0. */
+  /** As a fraction, with a 95% interval from resampling tasks. Absent when the total is 0. */
   share?: Estimate;
 }
 
@@ -109,7 +112,7 @@ export interface Auroc {
   right: number;
   wrong: number;
   /** Absent unless there are some of each. */
-  area?: Estimate;
+  area?: Resampled;
 }
 
 export interface Spread {
@@ -144,7 +147,7 @@ export interface Comparison extends Setup {
   total: number;
   agreed: number;
   /** The second gate's share of flagged writes less the first's. Absent for a label without writes. */
-  change: Partial<Record<Label, Estimate>>;
+  change: Partial<Record<Label, Resampled>>;
   differences: Difference[];
 }
 
