@@ -1,11 +1,9 @@
-import { InputError } from "../errors.js";
 import type { Gate } from "../gate/gate.js";
 import type { AdapterOptions } from "./guard-reply.js";
-import { guardExchange } from "./wire/exchange.js";
 import { errorResponse } from "./wire/failure.js";
+import { gatedExchange } from "./wire/gated.js";
 import { messagesWire } from "./wire/messages.js";
-import { isHarmless, wireFor } from "./wire/routes.js";
-import { watchExchange } from "./wire/shadow.js";
+import { endsHarmlessly, uncheckedRoute, wireFor } from "./wire/routes.js";
 
 export interface GatedFetchOptions extends AdapterOptions {
   /** What reaches the provider. The default is the global `fetch`. */
@@ -19,12 +17,11 @@ export function gatedFetch(gate: Gate, options: GatedFetchOptions = {}): typeof 
     const request = input instanceof Request ? input : undefined;
     const url = new URL(request?.url ?? String(input));
     const method = (init.method ?? request?.method ?? "GET").toUpperCase();
-    const wire = wireFor(method, url);
+    const wire = wireFor(method, url.pathname);
     if (!wire) {
-      if (gate.shadow || isHarmless(method, url)) return fetch(input, init);
-      const reason = `${method} ${url.pathname} could carry a call that the gate cannot check; use a client without the gate`;
+      if (gate.shadow || endsHarmlessly(method, url)) return fetch(input, init);
       // Both SDKs read this form of an error.
-      return errorResponse(messagesWire, new InputError(reason));
+      return errorResponse(messagesWire, uncheckedRoute(method, url.pathname));
     }
 
     const headers = new Headers(init.headers ?? request?.headers);
@@ -35,7 +32,6 @@ export function gatedFetch(gate: Gate, options: GatedFetchOptions = {}): typeof 
       url: url.href,
       init: { ...init, method, headers, signal: init.signal ?? request?.signal },
     };
-    const exchange = { gate, options, wire, upstream, body };
-    return gate.shadow ? watchExchange(exchange) : guardExchange(exchange);
+    return gatedExchange({ gate, options, wire, upstream, body });
   };
 }

@@ -8,6 +8,9 @@ import { addBenchCommand } from "./bench-command.js";
 import { EXIT } from "./exit-status.js";
 import { addGateCommands } from "./gate-commands.js";
 import { addModelsCommand } from "./models.js";
+import { addServeCommand } from "./serve-command.js";
+import { addReplayCommand } from "./replay-command.js";
+import { addScoreCommand } from "./score-command.js";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 
@@ -23,8 +26,11 @@ process.on("uncaughtException", (error) => process.exit(report(error)));
 
 const program = new Command("kevgate").description(description).version(version).exitOverride();
 addGateCommands(program);
+addReplayCommand(program);
+addScoreCommand(program);
 addAskCommand(program);
 addBenchCommand(program);
+addServeCommand(program);
 addModelsCommand(program);
 
 try {

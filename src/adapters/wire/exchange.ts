@@ -19,6 +19,10 @@ export interface WireExchange {
   wire: Wire;
   upstream: Upstream;
   body: string;
+  /** Of the decision. */
+  id: string;
+  /** How much later than the provider's own the headers may come, for a client that does not state its timeout. */
+  graceMs?: number;
 }
 
 interface Attempt {
@@ -35,7 +39,7 @@ export function readRequest(text: string): JsonText {
 }
 
 async function runLoop(
-  { gate, options, wire, upstream }: WireExchange,
+  { gate, options, wire, upstream, id }: WireExchange,
   request: JsonText,
   hold: Hold,
 ): Promise<Accepted> {
@@ -54,6 +58,7 @@ async function runLoop(
   const { replies, last, heldText } = await guardReply<Attempt>(gate, options, {
     ...wire.conversation(request.value),
     signal,
+    id,
     ask,
     toProposal: ({ body }) => wire.proposal(body),
   });
@@ -66,13 +71,13 @@ async function runLoop(
 
 /** Runs the gate's loop against the provider, and answers with the accepted reply alone. */
 export async function guardExchange(exchange: WireExchange): Promise<Response> {
-  const { wire, upstream, body } = exchange;
+  const { wire, upstream, body, graceMs } = exchange;
   let request: JsonText;
   try {
     request = readRequest(body);
   } catch (error) {
     return errorResponse(wire, error);
   }
-  const hold = new Hold(wire, Boolean(request.value.stream), upstream.init.headers, upstream.init.signal);
+  const hold = new Hold(wire, Boolean(request.value.stream), upstream.init, graceMs);
   return hold.respond(runLoop(exchange, request, hold));
 }

@@ -36,12 +36,8 @@ function statusOf(error: unknown): number {
   return error instanceof OverloadError ? 503 : 500;
 }
 
-function errorBody(wire: Wire, error: unknown): object {
-  return wire.error(
-    statusOf(error) === 400 ? "invalid_request_error" : "api_error",
-    `kevgate: ${messageOf(error)}`,
-    error,
-  );
+export function errorBody(wire: Wire, error: unknown, status: number = statusOf(error)): object {
+  return wire.error(status < 500 ? "invalid_request_error" : "api_error", `kevgate: ${messageOf(error)}`, error);
 }
 
 /** An event that makes either SDK throw. It keeps the provider's `error` where there is one. */

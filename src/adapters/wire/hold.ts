@@ -1,9 +1,8 @@
 import { errorEvent, errorResponse, forwarded } from "./failure.js";
-import { ConnectionError } from "./upstream.js";
+import { ConnectionError, type Upstream } from "./upstream.js";
 import type { Wire } from "./wire.js";
 
 const KEEP_ALIVE_MS = 5000;
-/** How much later than the provider's own the headers may come, for a client that does not state its timeout. */
 const GRACE_MS = 200;
 
 export interface Accepted {
@@ -22,21 +21,24 @@ export class Hold {
   readonly #cancel = new AbortController();
   readonly #wire: Wire;
   readonly #streamed: boolean;
+  readonly #graceMs: number;
   readonly #commitAt: number | undefined;
   #commit: ((upstream: Response) => void) | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(wire: Wire, streamed: boolean, headers: Headers, signal: AbortSignal | null | undefined) {
+  constructor(wire: Wire, streamed: boolean, { headers, signal }: Upstream["init"], graceMs = GRACE_MS) {
     this.#wire = wire;
     this.#streamed = streamed;
+    this.#graceMs = graceMs;
     this.signal = signal ? AbortSignal.any([signal, this.#cancel.signal]) : this.#cancel.signal;
-    const timeoutMs = 1000 * Number(headers.get("x-stainless-timeout") ?? Number.NaN);
+    const stated = headers.get("x-stainless-timeout") ?? headers.get("x-stainless-read-timeout");
+    const timeoutMs = 1000 * Number(stated ?? Number.NaN);
     this.#commitAt = timeoutMs >= 0 ? performance.now() + Math.min(timeoutMs / 2, KEEP_ALIVE_MS) : undefined;
   }
 
   /** The provider has begun a reply. */
   begin(upstream: Response): void {
-    const wait = this.#commitAt === undefined ? GRACE_MS : Math.max(0, this.#commitAt - performance.now());
+    const wait = this.#commitAt === undefined ? this.#graceMs : Math.max(0, this.#commitAt - performance.now());
     this.#timer ??= setTimeout(() => this.#commit?.(upstream), wait);
   }
 

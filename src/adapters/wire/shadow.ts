@@ -29,15 +29,17 @@ function tap(body: ReadableStream<Uint8Array>, onEnd: (text: string) => void): R
 }
 
 /** For a gate in shadow mode: the exchange goes as it would without one, and the finished reply is checked. */
-export async function watchExchange({ gate, options, wire, upstream, body }: WireExchange): Promise<Response> {
+export async function watchExchange({ gate, options, wire, upstream, body, id }: WireExchange): Promise<Response> {
   const { fetch, url, init } = upstream;
   const response = await fetch(url, { ...init, body });
-  if (!response.ok || !response.body) return response;
+  const head = { status: response.status, headers: forwarded(response.headers) };
+  if (!response.ok || !response.body) return new Response(response.body, head);
 
   const check = (text: string): void =>
     watchReply(gate, options, () => {
       const { value: request } = readRequest(body);
-      return { ...wire.conversation(request), proposal: wire.proposal(readReply(wire, request, response, text).body) };
+      const proposal = wire.proposal(readReply(wire, request, response, text).body);
+      return { ...wire.conversation(request), proposal, id };
     });
-  return new Response(tap(response.body, check), { status: response.status, headers: forwarded(response.headers) });
+  return new Response(tap(response.body, check), head);
 }

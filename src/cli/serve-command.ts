@@ -1,0 +1,43 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { type GateFlags, gateCommand } from "./gate-commands.js";
+import { listOf, positiveInteger } from "./option-values.js";
+
+export interface ServeFlags extends GateFlags {
+  host: string;
+  port: number;
+  upstream?: string;
+  maxQueue?: number;
+  shadow?: true | string[];
+  heldReply?: string;
+  judgeTimeoutMs?: number;
+  runOnError?: boolean;
+  dateFacts: boolean;
+}
+
+function portNumber(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Expected 0 to 65535.");
+  return Number(text);
+}
+
+export function addServeCommand(program: Command): void {
+  gateCommand(program, "serve")
+    .description("serve the gate over HTTP: a proxy for agents, /v1/check and /v1/systemone")
+    .option("--host <address>", "where to listen; any but loopback needs a key in KEVGATE_API_KEY", "127.0.0.1")
+    .option("--port <n>", "the port, or 0 for any free one", portNumber, 8787)
+    .option("--upstream <url>", "the LLM provider's base URL, as its SDK takes it")
+    .option(
+      "--max-queue <n>",
+      "checks that may wait before the next request gets a 429 (default: 256)",
+      positiveInteger,
+    )
+    .option("--shadow [tools]", "check and record, but never interfere: with any tool, or with these", listOf(String))
+    .option("--held-reply <text>", "what the user is told when a write is finally held")
+    .option("--judge-timeout-ms <n>", "a deadline for each of the gate's requests to the judge", positiveInteger)
+    .option("--run-on-error", "let a write through that could not be checked")
+    .option(
+      "--date-facts",
+      "in /v1/systemone, add the days between the state's dates to it, as KEV_DATE_FACTS=1 does",
+      process.env.KEV_DATE_FACTS === "1",
+    )
+    .action(async (flags: ServeFlags) => (await import("./serve.js")).runServe(flags));
+}

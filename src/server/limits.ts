@@ -1,0 +1,21 @@
+const MIB = 2 ** 20;
+
+/** Sizes are of decompressed bytes. */
+export const LIMITS = {
+  /** Above what OpenAI and Anthropic take in one request. */
+  proxiedBodyBytes: 64 * MIB,
+  bodyBytes: 32 * MIB,
+  replyBytes: 256 * MIB,
+  /** Of all requests in hand together. */
+  heldBytes: 512 * MIB,
+  jsonDepth: 128,
+  jsonValues: 250_000,
+  /** Checks and questions that wait for their answer, unless the operator says otherwise. */
+  queue: 256,
+  /** Proxied requests in hand. They mostly wait for the provider, so there may be more. */
+  exchanges: 1024,
+  /** For a request to arrive in full. */
+  arrivalMs: 300_000,
+} as const;
+
+export const inMebibytes = (bytes: number): string => `${bytes / MIB} MiB`;

@@ -1,0 +1,85 @@
+import type { Readable } from "node:stream";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
+import { InputError, KevgateError } from "../errors.js";
+import { isLoopback } from "./access.js";
+import { decoded, ENCODINGS } from "./encoding.js";
+import { forClient, type HeaderList } from "./headers.js";
+import { inMebibytes, LIMITS } from "./limits.js";
+
+/** A model may think for many minutes. The client has a timeout, and its going away ends the request. */
+const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
+
+interface Sending {
+  method: string;
+  headers: HeaderList;
+  body: string | Readable | undefined;
+  signal: AbortSignal | undefined;
+}
+
+function limited(body: Readable): ReadableStream<Uint8Array> {
+  const chunks = body[Symbol.asyncIterator]();
+  let bytes = 0;
+  return new ReadableStream({
+    async pull(controller) {
+      const { value, done } = await chunks.next();
+      if (done) return controller.close();
+      bytes += value.length;
+      if (bytes <= LIMITS.replyBytes) return controller.enqueue(value);
+      body.destroy();
+      throw new KevgateError(`its reply is larger than ${inMebibytes(LIMITS.replyBytes)}`);
+    },
+    cancel: () => void body.destroy(),
+  });
+}
+
+/** The LLM provider behind the proxy. */
+export class Provider {
+  readonly #root: string;
+  readonly #base: URL;
+  readonly #dispatcher: Dispatcher;
+
+  constructor(baseUrl: string) {
+    const base = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+    if (!base || !/^https?:$/.test(base.protocol) || base.username || base.password) {
+      throw new InputError("--upstream: expected a URL such as https://api.openai.com/v1, with no user or password");
+    }
+    this.#root = (base.origin + base.pathname).replace(/\/+$/, "");
+    this.#base = base;
+    this.#dispatcher = isLoopback(base.hostname) ? new Agent(PATIENT) : new EnvHttpProxyAgent(PATIENT);
+  }
+
+  /** OpenAI's clients have `/v1` in their base URL, and Anthropic's in their routes. */
+  urlFor(path: string, search: string, isAnthropic: boolean): string {
+    const base = isAnthropic ? this.#root.replace(/\/v1$/, "") : this.#root;
+    const route = isAnthropic ? path : path.replace(/^\/v1(?=\/)/, "");
+    const query = [this.#base.search.slice(1), search.slice(1)].filter(Boolean).join("&");
+    return base + route + (query && `?${query}`);
+  }
+
+  async send(url: string, { headers, ...sending }: Sending): Promise<Dispatcher.ResponseData> {
+    const response = await request(url, { ...sending, headers: headers.flat(), dispatcher: this.#dispatcher });
+    // Its reader hears of an error, and one that comes before or after must not end the process.
+    response.body.on("error", () => {});
+    return response;
+  }
+
+  /** As much of `fetch` as the gate's loop uses. Node's own is slower, and gives up on a reply after five minutes. */
+  readonly fetch: typeof fetch = async (url, init = {}) => {
+    const sent = new Headers(init.headers);
+    sent.set("accept-encoding", ENCODINGS);
+    const sending = { method: "POST", headers: [...sent], body: init.body as string, signal: init.signal ?? undefined };
+    const { statusCode: status, headers, body } = await this.send(String(url), sending);
+    const content = decoded(body, headers["content-encoding"]?.toString());
+    // A client would follow a redirect by itself, around the gate.
+    const isRedirect = status >= 300 && status < 400;
+    if (content && !isRedirect) return new Response(limited(content), { status, headers: forClient(headers) });
+    body.destroy();
+    throw new KevgateError(
+      isRedirect ? "it redirects; give the final address as --upstream" : "its reply has an unknown Content-Encoding",
+    );
+  };
+
+  close(): Promise<void> {
+    return this.#dispatcher.destroy();
+  }
+}

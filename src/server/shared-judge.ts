@@ -1,0 +1,42 @@
+import type { Judge } from "../judge/judge.js";
+import type { NativeJudge } from "../judge/loaded-judge.js";
+
+/** The server's one judge. It outlives every gate that asks it, and knows how many requests wait for it. */
+export class SharedJudge {
+  /** What a gate gets, with no means to close it. */
+  readonly lent: Judge;
+  readonly #judge: Judge;
+  #waiting = 0;
+
+  constructor(judge: Judge) {
+    let hash: Promise<string> | undefined;
+    const sha256 = judge.sha256?.bind(judge);
+    this.#judge = judge;
+    this.lent = {
+      info: judge.info,
+      ask: (request, options) => this.#counted(judge.ask(request, options)),
+      prefetch: judge.prefetch?.bind(judge),
+      countTokens: judge.countTokens?.bind(judge),
+      // A new bundle must not wait for gigabytes to be hashed again.
+      sha256: sha256 && (() => (hash ??= sha256())),
+    };
+  }
+
+  get waiting(): number {
+    return this.#waiting;
+  }
+
+  /** Only a model in this process has them. */
+  get stats(): NativeJudge["stats"] | undefined {
+    return (this.#judge as Partial<NativeJudge>).stats;
+  }
+
+  async close(): Promise<void> {
+    await this.#judge.close?.();
+  }
+
+  #counted<T>(work: Promise<T>): Promise<T> {
+    this.#waiting++;
+    return work.finally(() => this.#waiting--);
+  }
+}
