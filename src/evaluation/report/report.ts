@@ -1,9 +1,17 @@
 import { writeFile } from "node:fs/promises";
+import { InputError, messageOf } from "../../errors.js";
 import { writeAtomically } from "../../models/disk.js";
 import type { Replay } from "../replay/result.js";
-import { pageOf } from "./html.js";
+import { blocksOf, overviewOf } from "./contents.js";
+import { htmlOf } from "./html.js";
 
 /** Writes a replay, made with `keepEpisodes`, as one HTML page that needs nothing else. */
 export async function writeReport(path: string, replay: Replay): Promise<void> {
-  await writeAtomically(path, (temporary) => writeFile(temporary, pageOf(replay)));
+  if (replay.episodes.length === 0 && replay.summary.tools.length > 0)
+    throw new InputError("a report needs the conversations: replay with keepEpisodes");
+  const overview = overviewOf(replay);
+  const html = await htmlOf(overview, blocksOf(replay, overview.stops));
+  await writeAtomically(path, (temporary) => writeFile(temporary, html, { mode: 0o600 })).catch((cause) => {
+    throw new InputError(`cannot write the report to ${path}: ${messageOf(cause)}`, { cause });
+  });
 }
