@@ -1,7 +1,7 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Control, OptionalCheck } from "../gate/options.js";
 import { addJudgeFlags, type JudgeFlags } from "./judge-flags.js";
-import { listOf, positiveInteger } from "./option-values.js";
+import { listOf } from "./option-values.js";
 
 export interface GateFlags extends JudgeFlags {
   bundle?: string;
@@ -13,6 +13,7 @@ export interface GateFlags extends JudgeFlags {
   disable?: OptionalCheck[];
   control?: Control;
   log?: string;
+  threshold?: number;
   /** False with `--no-judge`. */
   judge: boolean;
   skipJudgeWhenFlagged?: boolean;
@@ -25,6 +26,11 @@ function control(text: string): unknown {
   return name === "random" ? { random: Number(share || Number.NaN), seed: Number(seed) } : text;
 }
 
+export function probability(text: string): number {
+  if (/^(0|0?\.\d+|\d(\.\d+)?e-0*[1-9]\d*)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Expected a probability below 1, such as 0.05.");
+}
+
 export function gateCommand(program: Command, name: string): Command {
   return addJudgeFlags(program.command(name))
     .option("--bundle <dir>", "the bundle's folder; without one, the checks that need no policy apply")
@@ -33,6 +39,7 @@ export function gateCommand(program: Command, name: string): Command {
     .option("--now <iso>", "the time of the conversation, such as 2026-03-01T09:30:00-05:00")
     .addOption(new Option("--preset <name>", "behave as the JevAct paper does").choices(["paper"]))
     .addOption(new Option("--no-judge", "check with code only").conflicts(["model", "judgeUrl"]))
+    .option("--threshold <p>", "a question fails when its good answer has at most this (default: 0.05)", probability)
     .option("--roles <file>", "JSON with lists of tools under read, write and handoff, for tools that no bundle lists")
     .option("--disable <list>", "checks to leave out, separated by commas", listOf(String))
     .option("--control <name>", "for experiments: code-only, judge-only, flag-once, or random:SHARE:SEED", control)
@@ -49,13 +56,5 @@ export function addGateCommands(program: Command): void {
     .action(async (file: string, flags: GateFlags) => {
       const { runCheck } = await import("./check.js");
       process.exitCode = await runCheck(file, flags);
-    });
-  gateCommand(program, "replay")
-    .description("check every write of recorded episodes, and count the flags")
-    .argument("<files...>", "episodes as JSON Lines or JSON, gzipped or not")
-    .option("--limit <n>", "stop after this many episodes", positiveInteger)
-    .action(async (files: string[], flags: GateFlags & { limit?: number }) => {
-      const { runReplay } = await import("./replay.js");
-      process.exitCode = await runReplay(files, flags);
     });
 }

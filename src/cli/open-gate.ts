@@ -25,18 +25,20 @@ export async function readJsonFile<T>(path: string, read: (value: unknown) => T)
 /** What the options say comes before what an episode says of itself. */
 export type SettingOf = (episode: Episode, defaultNow: () => Moment) => Pick<ReadSetting, "now" | "tools">;
 
-function validTools(value: unknown): object[] {
+/** The list itself, or what holds it: a request's body, or an MCP server's answer to `tools/list`. */
+function validTools(file: unknown): object[] {
+  const value = Object(file).tools ?? Object(file).result?.tools ?? file;
   readTools(value);
   return value as object[];
 }
 
 export async function gateOptionsOf(flags: GateFlags): Promise<GateOptions> {
-  const { bundle, policy, preset, skipJudgeWhenFlagged, disable, control, log } = flags;
+  const { bundle, policy, preset, skipJudgeWhenFlagged, disable, control, log, threshold } = flags;
   const tools = flags.tools === undefined ? undefined : await readJsonFile(flags.tools, validTools);
   const roles =
     flags.roles === undefined ? undefined : await readJsonFile(flags.roles, (value) => value as GateOptions["roles"]);
   const judge = flags.judge && judgeOptionsOf(flags);
-  return { bundle, policy, preset, tools, roles, skipJudgeWhenFlagged, disable, control, log, judge };
+  return { bundle, policy, preset, tools, roles, skipJudgeWhenFlagged, disable, control, log, threshold, judge };
 }
 
 /** Runs `work` with the gate that the options describe, and closes it. */

@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import type { AgentMessage } from "../conversation/message.js";
 import { KevgateError, messageOf } from "../errors.js";
 import { abortable } from "./abortable.js";
-import { decide } from "./decide.js";
+import { type DecisionContext, decide } from "./decide.js";
 import { logDecision } from "./decision-log.js";
 import { gatherEvidence } from "./evidence.js";
 import { Examination } from "./examination.js";
@@ -43,6 +43,11 @@ export class Checker {
     readonly checkers: Checkers,
     readonly judgeSha256?: string,
   ) {}
+
+  get context(): DecisionContext {
+    const { bundle, judge, preset, threshold } = this.checkers;
+    return { bundle, preset, threshold, judgeName: judge && (judge.info?.model ?? "the caller's judge") };
+  }
 
   /** `read` may throw for a request that cannot be read, which a gate that only watches must not pass on. */
   async check(read: () => [AgentMessage, Step], { attempt, waived = [], id }: Occasion): Promise<Checked> {
@@ -114,14 +119,14 @@ export class Checker {
     start: number,
     id: string = randomUUID(),
   ): Promise<Omit<Checked, "isWaived">> {
-    const { bundle, judge, preset, control, log, onDecision } = this.checkers;
+    const { bundle, preset, control, threshold, log, onDecision } = this.checkers;
     const evidence = examination
       ? await abortable(gatherEvidence(subjects, attempt, examination), examination.step.signal)
       : [];
     // Work that closing cut short is no evidence.
     if (examination) this.assertOpen();
-    const model = judge && (judge.info?.model ?? "the caller's judge");
-    const decision = decide(evidence, { bundle, preset, judgeName: model });
+    const { judgeName: model } = this.context;
+    const decision = decide(evidence, this.context);
     const timings = { totalMs: performance.now() - start, deriveMs: 0, judgeMs: 0, ...examination?.spent };
     const verdict = { id, ...decision, timings };
     const record = async (action: Action): Promise<void> => {
@@ -133,7 +138,8 @@ export class Checker {
         judge: model === undefined ? undefined : { model, sha256: this.judgeSha256 },
       };
       const result = { attempt: attempt + 1, outcome, action, findings, notes, evidence, timings };
-      await logDecision({ version: RECORD_VERSION, id, time, now, ...by, preset, control, ...result }, this.checkers);
+      const settings = { preset, control, threshold };
+      await logDecision({ version: RECORD_VERSION, id, time, now, ...by, ...settings, ...result }, this.checkers);
     };
     return { verdict, record };
   }

@@ -7,7 +7,7 @@ import { GIVES_UP, openSteps, RESOLVED } from "./checks/handoff.js";
 import type { Evidence } from "./evidence.js";
 import { feedbackFor } from "./feedback.js";
 import { notesOn } from "./notes.js";
-import { hasFailed } from "./questions.js";
+import { DEFAULT_THRESHOLD, supportOf } from "./questions.js";
 import { word } from "./quote.js";
 import { listedName } from "./roles.js";
 import type { CallVerdict, Decision, Finding, Outcome, QuestionResult } from "./verdict.js";
@@ -17,6 +17,8 @@ export interface DecisionContext {
   preset?: "paper";
   /** Absent for a code-only gate. */
   judgeName?: string;
+  /** As the operator set it. */
+  threshold?: number;
 }
 
 type Objection = Pick<Finding, "source" | "id" | "text" | "probability"> & { lines?: readonly number[] };
@@ -28,7 +30,7 @@ function outcomeOf(findings: readonly Finding[]): Outcome {
   return findings.every(({ source }) => source === "error") ? "error" : "flag";
 }
 
-function ruleOnWrite(evidence: Evidence, { bundle, preset }: DecisionContext): Ruling {
+function ruleOnWrite(evidence: Evidence, { bundle, preset, threshold = DEFAULT_THRESHOLD }: DecisionContext): Ruling {
   const { call, argumentProblem, suspicions = [], derived, deriveFailure, answers = [], judgeFailure } = evidence;
   const name = call?.name ?? "";
   const objections: Objection[] = [];
@@ -51,7 +53,7 @@ function ruleOnWrite(evidence: Evidence, { bundle, preset }: DecisionContext): R
   if (judgeFailure !== undefined) {
     objections.push({ source: "error", id: "judge_failed", text: `The judge failed on ${name}: ${judgeFailure}` });
   }
-  const failed = new Set(answers.filter(hasFailed).map(({ id }) => id));
+  const failed = new Set(answers.filter((answer) => supportOf(answer) <= threshold).map(({ id }) => id));
   const rule = bundle?.writes.get(listedName(name, bundle))?.rule;
   const blamed = [...(rule ? blame(rule, failed) : []), ...[...failed].filter(isBuiltIn)];
   for (const { id, text, badIf, probability, lines } of answers.filter(({ id }) => blamed.includes(id))) {

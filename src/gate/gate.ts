@@ -2,9 +2,9 @@ import type { Bundle, ToolRole } from "../bundle/bundle.js";
 import type { AgentMessage } from "../conversation/message.js";
 import { type ChatMessage, readProposal } from "../conversation/openai.js";
 import { InputError } from "../errors.js";
-import type { JudgeInfo } from "../judge/judge.js";
+import type { Judge, JudgeInfo } from "../judge/judge.js";
 import { Checker } from "./checker.js";
-import { decide } from "./decide.js";
+import { type DecisionContext, decide } from "./decide.js";
 import type { GuardRequest, GuardResult, Propose } from "./guard-types.js";
 import { guard } from "./loop.js";
 import { type DecisionRecord, readRecord } from "./record.js";
@@ -65,6 +65,21 @@ export class DecisionGate implements Gate {
     return this.#checkers.shadow === true;
   }
 
+  /** What this gate's own checks are decided under. */
+  get context(): DecisionContext {
+    return this.#checker.context;
+  }
+
+  /** What a logged check is decided under again: today's rules, and the settings of its day unless this gate has its own. */
+  contextOf({ preset, threshold, judge }: DecisionRecord): DecisionContext {
+    return { bundle: this.bundle, preset, threshold: this.#checkers.threshold ?? threshold, judgeName: judge?.model };
+  }
+
+  /** This gate with a wrapper in its judge's place. It shares all else, so it is never closed itself. */
+  through(judge: Judge): DecisionGate {
+    return new DecisionGate({ ...this.#checkers, judge }, { judgeSha256: this.#checker.judgeSha256 });
+  }
+
   check(request: CheckRequest): Promise<Verdict> {
     return this.#checkOnce(() => [readProposal(request.proposal), stepOfRequest(request, this.#checkers)], request?.id);
   }
@@ -90,11 +105,11 @@ export class DecisionGate implements Gate {
   }
 
   redecide(given: DecisionRecord): Decision {
-    const { evidence, preset, judge, bundle: logged } = readRecord(given);
+    const { evidence, bundle: logged } = readRecord(given);
     const { bundle } = this.#checkers;
     if (logged && logged.name !== bundle?.name)
       throw new InputError(`the record is of the bundle "${logged.name}", which this gate has not loaded`);
-    const decision = decide(evidence, { bundle, preset, judgeName: judge?.model });
+    const decision = decide(evidence, this.contextOf(given));
     if (logged?.sha256 !== bundle?.hash)
       decision.notes.push("The bundle has changed since: its rules are today's, and the evidence is as logged.");
     return decision;

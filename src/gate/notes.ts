@@ -1,11 +1,11 @@
 import type { DecisionContext } from "./decide.js";
 import type { Evidence } from "./evidence.js";
-import { THRESHOLD } from "./questions.js";
+import { DEFAULT_THRESHOLD } from "./questions.js";
 import { shorten, word } from "./quote.js";
 import { listedName } from "./roles.js";
 
 /** What limits a verdict, for the operator. */
-export function notesOn(evidence: Evidence, { bundle, preset, judgeName }: DecisionContext): string[] {
+export function notesOn(evidence: Evidence, { bundle, preset, judgeName, threshold }: DecisionContext): string[] {
   const { check, call, deriveFailure, judgeFailure, answers, state } = evidence;
   const name = word(shorten(call?.name ?? "", 80));
   const isUnlisted = check === "write" && call && bundle && !bundle.writes.has(listedName(call.name, bundle));
@@ -19,7 +19,8 @@ export function notesOn(evidence: Evidence, { bundle, preset, judgeName }: Decis
     judgeFailure !== undefined &&
       check !== "write" &&
       `The judge failed, so this ${call ? "hand-off" : "reply"} goes through unchecked: ${judgeFailure}`,
-    answers && `There is no calibration for ${judgeName}: the threshold is the default, ${THRESHOLD}.`,
+    answers &&
+      `There is no calibration for ${judgeName}: the threshold is ${threshold ?? `the default, ${DEFAULT_THRESHOLD}`}.`,
     state?.leftOut &&
       "The conversation is longer than the judge's context, so the judge did not see its oldest bulky results.",
     state?.isPastValidatedLength && `The state is longer than the length on which ${judgeName} was validated.`,

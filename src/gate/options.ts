@@ -25,6 +25,8 @@ export interface GateSettings {
   /** The roles of tools that no bundle lists. */
   roles?: { read?: readonly string[]; write?: readonly string[]; handoff?: readonly string[] };
   disable?: readonly OptionalCheck[];
+  /** A question fails when the judge leaves its good answer no more than this. It comes before a calibration's. */
+  threshold?: number;
   /** Spares the judge a call that code has flagged. The agent then hears of the judge's objections one try later. */
   skipJudgeWhenFlagged?: boolean;
   /** How long the judge may take over one request, waiting included, before that counts as its failure. */
@@ -82,6 +84,7 @@ export const gateOptions = z
     preset: z.literal("paper"),
     roles: z.strictObject({ read: names, write: names, handoff: names }).partial(),
     disable: z.array(z.enum(OPTIONAL_CHECKS)),
+    threshold: z.number().min(0).lt(1),
     skipJudgeWhenFlagged: z.boolean(),
     judgeTimeoutMs: z.int32().positive(),
     budgets: z.strictObject({ write: budget, handoff: budget, turn: budget }).partial(),

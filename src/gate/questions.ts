@@ -7,8 +7,8 @@ import type { Answer, Question } from "../judge/judge.js";
 import { exactJsonOf, flatten } from "./flatten.js";
 import { quote, shorten } from "./quote.js";
 
-/** A question fails when the judge leaves its good answer no more than this. */
-export const THRESHOLD = 0.05;
+/** A question fails when the judge leaves its good answer no more than the threshold. */
+export const DEFAULT_THRESHOLD = 0.05;
 const MAX_VALUE_LENGTH = 120;
 
 export interface AnsweredQuestion extends BundleQuestion {
@@ -53,6 +53,7 @@ export function probabilitiesOf(answers: Answers, id: string, options: readonly 
   );
 }
 
-export function hasFailed({ badIf, probability }: AnsweredQuestion): boolean {
-  return badIf === "no" ? probability <= THRESHOLD : probability >= 1 - THRESHOLD;
+/** The probability of a question's good answer, and so the least threshold at which it fails. */
+export function supportOf({ badIf, probability }: Pick<AnsweredQuestion, "badIf" | "probability">): number {
+  return badIf === "no" ? probability : Number((1 - probability).toFixed(15)); // 1 - 0.95 is just over 0.05
 }

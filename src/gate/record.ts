@@ -21,6 +21,8 @@ export interface DecisionRecord {
   judge?: { model: string; sha256?: string };
   preset?: "paper";
   control?: Control;
+  /** The gate's option, where it was set. */
+  threshold?: number;
   /** 1 for a step's first proposal. */
   attempt: number;
   outcome: Outcome;
@@ -50,6 +52,7 @@ const cited = remark.extend({ lines: z.array(z.int()) });
 /** Strict where a decision depends on it, so that a field lost to redaction or damage cannot turn into a pass. */
 const decidable = z.looseObject({
   preset: z.literal("paper").optional(),
+  threshold: probability.optional(),
   judge: z.looseObject({ model: z.string() }).optional(),
   bundle: z.looseObject({ sha256: z.string() }).optional(),
   findings: z.array(z.looseObject({ source: z.enum(Object.keys(GROUNDS) as Finding["source"][]) })),

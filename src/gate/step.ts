@@ -5,6 +5,7 @@ import { inZone, type Moment, readNow } from "../conversation/time.js";
 import { readTools, type Tools } from "../conversation/tools.js";
 import { InputError } from "../errors.js";
 import type { Judge } from "../judge/judge.js";
+import { once } from "../once.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
 import { type FittedPrefix, fitPrefix } from "./fit-state.js";
 import type { GuardRequest } from "./guard-types.js";
@@ -38,14 +39,6 @@ export interface ReadSetting {
   history: readonly Message[];
   tools: Tools | undefined;
   now: Moment;
-}
-
-function once<T>(make: () => T): () => T {
-  let made: { value: T } | undefined;
-  return () => {
-    made ??= { value: make() };
-    return made.value;
-  };
 }
 
 function sinceUser<T extends { role: string }>(messages: readonly T[]): T[] {

@@ -12,7 +12,7 @@ export interface HandoffEvidence extends JudgeEvidence {
   progress?: { problems: Record<string, number>; resolved: number; settled: Record<string, number> };
 }
 
-const LIKELY = 0.5;
+export const LIKELY = 0.5;
 export const GIVES_UP = "Does the proposed reply give up on the user's problem, or send the user to someone else?";
 export const RESOLVED = "Has the user said that their problem is resolved?";
 

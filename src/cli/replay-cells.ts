@@ -1,0 +1,55 @@
+// How figures are written at a terminal.
+import { LABELS, type Label, type Rate, type Rates, type Resampled } from "../evaluation/replay/result.js";
+import { sum } from "../sum.js";
+import { formatTable } from "./table.js";
+
+const HEADINGS: Record<Label, string> = {
+  wrong: "Wrong: caught",
+  right: "Right: flagged",
+  rejected: "Rejected: pre-empted",
+  unlabelled: "Unlabelled: flagged",
+};
+const COLUMNS = Object.keys(HEADINGS) as Label[];
+
+/** A decimal only where the figure would otherwise pass for none or all, or hide most of itself. */
+function points(share: number): string {
+  const value = 100 * share;
+  return String(Number(value.toFixed(Math.abs(value) < 10 || value > 99 ? 1 : 0)));
+}
+
+export const percent = (share: number): string => `${points(share)}%`;
+export const whole = (value: number): string => Math.round(value).toLocaleString("en");
+export const counted = (count: number, noun: string): string => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const callsIn = (rates: Rates): number => sum(LABELS.map((label) => rates[label].total));
+export const flagsIn = (rates: Rates): number => sum(LABELS.map((label) => rates[label].flagged));
+
+export function withInterval({ value, interval }: Resampled, format: (value: number) => string = points): string {
+  return format(value) + (interval ? ` (${format(interval.low)} to ${format(interval.high)})` : "");
+}
+
+export function countCell({ flagged, total }: Rate): string {
+  return total > 0 ? `${Math.round(flagged)}/${total}` : "-";
+}
+
+export function rateCell(rate: Rate): string {
+  const { share } = rate;
+  if (!share) return "-";
+  return `${countCell(rate)} ${percent(share.value)} (${points(share.interval.low)}-${points(share.interval.high)})`;
+}
+
+/** A row is its names, then its rates or why it has none. A label that no row has gets no column. */
+export function ratesTable(
+  names: readonly string[],
+  rows: readonly [names: string[], rates: Rates | string][],
+  cell: (rate: Rate) => string,
+): string {
+  const labels = COLUMNS.filter((label) =>
+    rows.some(([, rates]) => typeof rates !== "string" && rates[label].total > 0),
+  );
+  if (labels.length === 0) return "";
+  const body = rows.map(([own, rates]) => [
+    ...own,
+    ...(typeof rates === "string" ? [rates] : labels.map((label) => cell(rates[label]))),
+  ]);
+  return formatTable([[...names, ...labels.map((label) => HEADINGS[label])], ...body], names.length);
+}

@@ -1,0 +1,7 @@
+// `kevgate/evaluation`. It is apart from `kevgate`, so that an agent in production loads none of it.
+export { type Episode, readEpisodes } from "./episode.js";
+export type { Placed } from "./records.js";
+export { checkLimits, type LimitResult, type Limits } from "./replay/limits.js";
+export { type ReplayOptions, replay } from "./replay/replay.js";
+export type * from "./replay/result.js";
+export { writeReport } from "./report/report.js";

@@ -1,0 +1,36 @@
+import { sum } from "../../sum.js";
+import { bootstrap } from "../statistics.js";
+import { byLabel, byTask, ratesByKind } from "./rates.js";
+import type { Comparison, Difference, Resampled, Setup } from "./result.js";
+import { placeOf, proposalOf, type Row } from "./rows.js";
+
+const keyOf = (row: Row): string => `${proposalOf(row)} ${row.index}`;
+const findingsOf = (row: Row | undefined): string[] => row?.findings.map(({ source, id }) => `${source}:${id}`) ?? [];
+const shiftOf = ({ first, second }: Difference): number => Math.sign(second.length) - Math.sign(first.length);
+
+/** Both gates saw the same calls, so each resample of tasks is the same for both. */
+function changeIn(pairs: readonly Difference[]): Resampled | undefined {
+  if (pairs.length === 0) return undefined;
+  const tasks = byTask(pairs).map((own) => ({ shift: sum(own.map(shiftOf)), total: own.length }));
+  const change = (sample: readonly (typeof tasks)[number][]): number =>
+    sum(sample.map(({ shift }) => shift)) / sum(sample.map(({ total }) => total));
+  return { value: change(tasks), interval: bootstrap(tasks, change) };
+}
+
+/** A call that only one gate checks, say because the other takes it for a read, passes the other. */
+export function compare(first: readonly Row[], second: readonly Row[]): Omit<Comparison, keyof Setup | "errors"> {
+  const [firsts, seconds] = [first, second].map((rows) => new Map(rows.map((row) => [keyOf(row), row])));
+  const pairs = [...first, ...second.filter((row) => !firsts?.has(keyOf(row)))].map((row) => ({
+    ...placeOf(row),
+    first: findingsOf(firsts?.get(keyOf(row))),
+    second: findingsOf(seconds?.get(keyOf(row))),
+  }));
+  const differences = pairs.filter((pair) => shiftOf(pair) !== 0).sort((a, b) => a.episode - b.episode);
+  return {
+    rates: ratesByKind(second),
+    total: pairs.length,
+    agreed: pairs.length - differences.length,
+    change: byLabel((label) => changeIn(pairs.filter((pair) => pair.kind === "writes" && pair.label === label))),
+    differences,
+  };
+}

@@ -1,0 +1,94 @@
+import { isDeepStrictEqual } from "node:util";
+import { readNow } from "../../conversation/time.js";
+import type { JudgeOptions } from "../../gate/open-judge.js";
+import { type GateOptions, isJudge } from "../../gate/options.js";
+import { DEFAULT_THRESHOLD } from "../../gate/questions.js";
+import type { Judge } from "../../judge/judge.js";
+import { sum } from "../../sum.js";
+import { openStoredJudge, type StoreOptions } from "./open-stored-judge.js";
+import { type EpisodeResult, Replayer } from "./replayer.js";
+import type { ReplaySummary, Setup } from "./result.js";
+import type { StoredJudge } from "./stored-judge.js";
+
+/** The gate's options that bear on a single check. */
+export type ReplayedGateOptions = Pick<
+  GateOptions,
+  | "bundle"
+  | "policy"
+  | "judge"
+  | "tools"
+  | "preset"
+  | "roles"
+  | "disable"
+  | "threshold"
+  | "skipJudgeWhenFlagged"
+  | "control"
+  | "log"
+>;
+
+export interface ContestOptions extends ReplayedGateOptions, StoreOptions {
+  /** The time of every conversation. By default an episode's own, else the bundle's, else the clock. */
+  now?: Date | string;
+  /** A second gate to compare with, as what differs from the first. It writes no log. */
+  against?: ReplayedGateOptions;
+}
+
+type Choice = JudgeOptions | Judge;
+const isSame = (a: Choice, b: Choice): boolean => (isJudge(a) ? a === b : isDeepStrictEqual(a, b));
+
+/** The gate of a replay, the one that it is compared with, and their judges. One judge serves both where it can. */
+export class Contestants {
+  readonly replayers: Replayer[];
+  readonly #opening: { choice: Choice; judge: Promise<StoredJudge> }[] = [];
+
+  constructor({ now, against, answers, forgetAnswers, onJudge, ...gate }: ContestOptions) {
+    const open = (choice: Choice): Promise<StoredJudge> => {
+      const known = this.#opening.find((earlier) => isSame(earlier.choice, choice));
+      const judge = known?.judge ?? openStoredJudge(choice, { answers, forgetAnswers, onJudge });
+      if (!known) this.#opening.push({ choice, judge });
+      return judge;
+    };
+    const gates = against ? [gate, { ...gate, ...against, log: undefined }] : [gate];
+    this.replayers = gates.map((options) => new Replayer(options, now === undefined ? now : readNow(now), open));
+  }
+
+  get #judges(): StoredJudge[] {
+    return [...new Set(this.replayers.flatMap(({ judge }) => judge ?? []))];
+  }
+
+  get requests(): ReplaySummary["requests"] {
+    const total = (kind: "asked" | "stored"): number => sum(this.#judges.map(({ requests }) => requests[kind]));
+    return { asked: total("asked"), stored: total("stored") };
+  }
+
+  get notes(): string[] {
+    return this.#judges.flatMap(({ source, store, requests }) => {
+      const notes = [
+        store.failure && `The judge's answers could not be stored in ${store.path}: ${store.failure}`,
+        store.hadAnswers &&
+          requests.stored > 0 &&
+          !source.sha256 &&
+          `Stored answers of ${source.info?.model} were used. If another model runs there now, give --forget-answers.`,
+      ];
+      return notes.filter((note) => typeof note === "string");
+    });
+  }
+
+  /** From one result of each gate. */
+  setupsOf(results: readonly EpisodeResult[]): Setup[] {
+    return results.map(({ context: { bundle, judgeName, threshold } }, gate) => ({
+      bundle: bundle && { name: bundle.name, sha256: bundle.hash },
+      judge:
+        judgeName === undefined
+          ? undefined
+          : { model: judgeName, validatedContext: this.replayers[gate]?.judge?.source.info?.validatedContext },
+      threshold: threshold ?? DEFAULT_THRESHOLD,
+      isCalibrated: false,
+    }));
+  }
+
+  async close(): Promise<void> {
+    for (const replayer of this.replayers) await replayer.close();
+    for (const { source } of this.#judges) await source.close?.();
+  }
+}

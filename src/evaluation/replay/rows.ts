@@ -1,0 +1,29 @@
+import type { StateSize } from "../../gate/fit-state.js";
+import type { Finding } from "../../gate/verdict.js";
+import type { DecisionPlace, ReplayedDecision } from "./result.js";
+
+/** All that the figures need of a decision. It holds no text of the conversation, so any number of them fit in memory. */
+export interface Row extends Omit<ReplayedDecision, "call" | "verdict" | "feedback"> {
+  findings: Pick<Finding, "source" | "id">[];
+  /** The ids of the questions or checklist steps that the judge answered. */
+  answered: string[];
+  hasFailedQuestion: boolean;
+  state: StateSize | undefined;
+}
+
+export function rowOf({ call: _, feedback: __, verdict, ...decision }: ReplayedDecision): Row {
+  const { findings, questions, state } = verdict;
+  return {
+    ...decision,
+    findings: findings.map(({ source, id }) => ({ source, id })),
+    answered: questions.map(({ id }) => id),
+    hasFailedQuestion: questions.some(({ failed }) => failed),
+    state,
+  };
+}
+
+export function placeOf({ episode, place, task, message, index, tool, kind, label }: DecisionPlace): DecisionPlace {
+  return { episode, place, task, message, index, tool, kind, label };
+}
+
+export const proposalOf = ({ episode, message }: DecisionPlace): string => `${episode} ${message}`;

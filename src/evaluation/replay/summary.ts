@@ -1,0 +1,99 @@
+import { max, quantile } from "d3-array";
+import { sum } from "../../sum.js";
+import { aurocOf } from "./auroc.js";
+import { breakdownOf } from "./breakdown.js";
+import { byKind, byLabel, rateOf, ratesByKind, ratesOf } from "./rates.js";
+import type { Controls, Rates, ReplaySummary, Setup, Spread } from "./result.js";
+import { placeOf, proposalOf, type Row } from "./rows.js";
+
+type Figures = Omit<ReplaySummary, keyof Setup | "episodes" | "tasks" | "unreadable" | "requests" | "comparison">;
+
+export function countErrors(rows: readonly Row[]): number {
+  return new Set(rows.filter(({ findings }) => findings.some(({ source }) => source === "error")).map(proposalOf)).size;
+}
+
+/** Over the writes on which that part had its say. */
+function ratesOfPart(writes: readonly Row[], part: "isFlaggedByCode" | "isFlaggedByJudge"): Rates | null {
+  const seen = writes.filter((row) => row[part] !== undefined);
+  return seen.length > 0 ? ratesOf(seen, (row) => row[part]) : null;
+}
+
+/** A blind flag hits every label at the same rate, so its expected figures need no draw. */
+function controlsOf(writes: readonly Row[], gate: Rates): Controls {
+  const { share } = rateOf(writes, ({ isFlagged }) => isFlagged);
+  return {
+    gate,
+    codeOnly: ratesOfPart(writes, "isFlaggedByCode"),
+    judgeOnly: ratesOfPart(writes, "isFlaggedByJudge"),
+    random: byLabel((label) => {
+      const { total } = gate[label];
+      return total > 0 && share ? { total, flagged: total * share.value, share } : { total, flagged: 0 };
+    }),
+  };
+}
+
+function spreadOf(values: readonly number[]): Spread {
+  const [median = 0, p95 = 0, max = 0] = [0.5, 0.95, 1].map((share) => quantile(values, share));
+  return { count: values.length, median, p95, max };
+}
+
+function latencyOf(rows: readonly Row[]): ReplaySummary["latency"] {
+  const timed = [...new Map(rows.flatMap((row) => (row.timings ? [[proposalOf(row), row.timings]] : []))).values()];
+  // Where the judge's times are unknown, those of the proposals that it never saw would pass for the gate's.
+  const isUntimed = ({ state, timings }: Row): boolean => state !== undefined && timings === undefined;
+  if (timed.length === 0 || rows.some(isUntimed)) return null;
+  return {
+    ...spreadOf(timed.map(({ totalMs }) => totalMs)),
+    stored: timed.filter(({ isStored }) => isStored).length,
+    atOnce: max(timed, ({ atOnce }) => atOnce),
+  };
+}
+
+function tokensOf(rows: readonly Row[]): ReplaySummary["tokens"] {
+  const states = rows.flatMap(({ state }) => state ?? []);
+  if (states.length === 0) return null;
+  const tokens = states.map((state) => state.tokens);
+  const pastValidatedLength = states.filter(({ isPastValidatedLength }) => isPastValidatedLength).length;
+  return { ...spreadOf(tokens), total: sum(tokens), pastValidatedLength };
+}
+
+function aurocByLength(writes: readonly Row[]): ReplaySummary["auroc"] {
+  if (writes.every(({ judgeScore }) => judgeScore === undefined)) return null;
+  const ofLength = (isPast: boolean) => aurocOf(writes.filter(({ state }) => state?.isPastValidatedLength === isPast));
+  return { all: aurocOf(writes), within: ofLength(false), past: ofLength(true) };
+}
+
+function notesOn(rows: readonly Row[], { judgeOnly }: Controls): string[] {
+  const unseen = (kind: string): number =>
+    rows.filter((row) => row.kind === kind && row.isFlaggedByJudge === undefined).length;
+  const notes = [
+    unseen("handoffs") > 0 &&
+      "Hand-offs were counted, but not checked: that takes a judge and a bundle with a checklist.",
+    judgeOnly &&
+      unseen("writes") > 0 &&
+      `The judge-only figures leave out the writes that code stopped before the judge was asked (${unseen("writes")}).`,
+  ];
+  return notes.filter((note) => typeof note === "string");
+}
+
+export function summarize(rows: readonly Row[]): Figures {
+  const writes = rows.filter(({ kind }) => kind === "writes");
+  const rates = ratesByKind(rows);
+  const controls = controlsOf(writes, rates.writes);
+  const isJudgesAlone = (row: Row) => row.isFlaggedByJudge && !row.isFlaggedByCode;
+  return {
+    errors: countErrors(rows),
+    ...byKind((kind) => byLabel((label) => ({ total: rates[kind][label].total, flagged: rates[kind][label].flagged }))),
+    rates,
+    controls,
+    addedByJudge: controls.codeOnly && controls.judgeOnly && ratesOf(writes, isJudgesAlone),
+    ...breakdownOf(rows),
+    auroc: aurocByLength(writes),
+    missed: writes
+      .filter(({ label, isFlagged }) => label === "wrong" && !isFlagged)
+      .map((row) => ({ ...placeOf(row), brokeNothing: !row.hasFailedQuestion })),
+    latency: latencyOf(rows),
+    tokens: tokensOf(rows),
+    notes: notesOn(rows, controls),
+  };
+}
