@@ -11,9 +11,9 @@ export interface JudgeFlags {
   contextTokens?: number;
 }
 
-export function addJudgeFlags(command: Command): Command {
+export function addJudgeFlags(command: Command, defaultModel = "kev-4b"): Command {
   return command
-    .option("--model <id|file>", "the judge: a catalogue id or a GGUF file (default: kev-4b)")
+    .option("--model <id|file>", `the judge: a catalogue id or a GGUF file (default: ${defaultModel})`)
     .addOption(
       new Option("--judge-url <url>", "the judge: a server, whose key is in KEVGATE_JUDGE_KEY").conflicts("model"),
     )

@@ -5,12 +5,13 @@ import { InputError, messageOf } from "../errors.js";
 import { printable } from "../gate/format.js";
 import { addAskCommand } from "./ask.js";
 import { addBenchCommand } from "./bench-command.js";
+import { addCompileCommands } from "./compile-command.js";
 import { EXIT } from "./exit-status.js";
 import { addGateCommands } from "./gate-commands.js";
 import { addModelsCommand } from "./models.js";
-import { addServeCommand } from "./serve-command.js";
 import { addReplayCommand } from "./replay-command.js";
 import { addScoreCommand } from "./score-command.js";
+import { addServeCommand } from "./serve-command.js";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 
@@ -28,6 +29,7 @@ const program = new Command("kevgate").description(description).version(version)
 addGateCommands(program);
 addReplayCommand(program);
 addScoreCommand(program);
+addCompileCommands(program);
 addAskCommand(program);
 addBenchCommand(program);
 addServeCommand(program);

@@ -1,0 +1,121 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, relative } from "node:path";
+import { CHECKLIST } from "../bundle/checklist.js";
+import { BundleError } from "../bundle/load.js";
+import { MANIFEST } from "../bundle/manifest.js";
+import { readShape } from "../conversation/shape.js";
+import { InputError } from "../errors.js";
+import { Sandbox } from "../sandbox/sandbox.js";
+import { type TestReport, testIn } from "./cases/test-bundle.js";
+import { chooseRoles, type Draft, draft, type ToolChoice } from "./draft.js";
+import { openAsker, readPolicy, toolsOf } from "./inputs.js";
+import { type PendingPrompt, Unanswered, type Usage } from "./llm/asker.js";
+import { readLogs } from "./logs.js";
+import { type CompileOptions, compileOptions, type Settings } from "./options.js";
+import { Assembly } from "./output/assembly.js";
+import { POLICY } from "./output/documents.js";
+import type { Change } from "./output/edits.js";
+import { type Files, install, writeFiles } from "./output/install.js";
+import { LOCK } from "./output/lock.js";
+import { Present } from "./output/present.js";
+import { material } from "./prompts/material.js";
+import { survey } from "./steps/survey.js";
+
+interface Progress {
+  usage: Usage;
+  /** Empty until the first prompt is answered. */
+  roles: ToolChoice[];
+  giveUp: string[];
+}
+
+/** Only with `exchange`. Nothing in the bundle has changed: answer these, and compile again. */
+export interface PendingCompile extends Progress {
+  status: "pending";
+  pending: PendingPrompt[];
+}
+
+export interface FinishedCompile extends Progress, Draft {
+  status: "done";
+  /** The bundle's cases, of which only people's edits can fail, and the clauses that nothing enforces. */
+  tests: TestReport;
+  /** Against the bundle that was there. */
+  policyChanges: { added: number[]; removed: number[] };
+  changes: Change[];
+}
+
+export type CompileResult = PendingCompile | FinishedCompile;
+
+/** What is in the folder, if its edits can be told from the compiler's work. */
+async function editableIn({ out, discardEdits }: Settings, present: Present, sandbox: Sandbox): Promise<Present> {
+  if (discardEdits) return new Present();
+  const foreign = [...present.texts.keys()].find((file) => file !== POLICY && !file.startsWith("cases/"));
+  if (foreign && !present.texts.has(LOCK)) {
+    throw new InputError(
+      `${join(out, foreign)} was not written by the compiler: choose another folder, or pass --discard-edits`,
+    );
+  }
+  if (present.texts.has(MANIFEST)) await Present.requireSound(out, sandbox);
+  return present;
+}
+
+/** Loads and tests the new bundle elsewhere, before anything is replaced. */
+async function rehearse(files: Files, { out, policy, tools }: Settings, sandbox: Sandbox): Promise<TestReport> {
+  const bundle = await mkdtemp(join(tmpdir(), "kevgate-compile-"));
+  try {
+    await writeFiles(bundle, files);
+    const report = await testIn(sandbox, { bundle, policy, tools });
+    return {
+      ...report,
+      cases: report.cases.map((each) => ({ ...each, file: join(out, relative(bundle, each.file)) })),
+    };
+  } catch (error) {
+    throw error instanceof BundleError ? new BundleError(`${out}, with your edits kept,`, error.problems) : error;
+  } finally {
+    await rm(bundle, { recursive: true });
+  }
+}
+
+async function run(given: Settings, sandbox: Sandbox): Promise<CompileResult> {
+  const [policy, tools, found] = [await readPolicy(given.policy), toolsOf(given), await Present.read(given.out)];
+  const present = await editableIn(given, found, sandbox);
+  const assembly = new Assembly(present, policy);
+  const settings = {
+    ...given,
+    checklist: given.checklist || present.texts.has(CHECKLIST),
+    policyBeside: given.policyBeside || (assembly.presentManifest && !assembly.presentManifest.policy.file),
+  };
+  if (settings.giveUp && !settings.checklist) throw new InputError("give-up phrases need a checklist (--checklist)");
+  const asker = await openAsker(settings);
+  const logs = await readLogs(settings.episodes, (message) => settings.onProgress?.(message));
+  const job = { policy, tools, logs, material: material(policy, tools, logs), asker, sandbox, lock: assembly.lock };
+  const progress: Progress = { usage: asker.usage, roles: [], giveUp: [] };
+  let drafted: Draft;
+  try {
+    const surveyed = await survey(job);
+    progress.roles = chooseRoles(surveyed, assembly, settings);
+    progress.giveUp = settings.giveUp ?? surveyed.give_up;
+    drafted = await draft(job, surveyed, progress.roles, assembly, settings);
+  } catch (error) {
+    if (!(error instanceof Unanswered)) throw error;
+    return { status: "pending", ...progress, pending: asker.pending.sort((a, b) => (a.prompt < b.prompt ? -1 : 1)) };
+  }
+
+  const obsolete = assembly.finish(found);
+  const tests = await rehearse(assembly.files, settings, sandbox);
+  // An LLM takes minutes, in which someone may have saved an edit.
+  await found.requireUnchanged(settings.out);
+  settings.signal?.throwIfAborted();
+  const changed = [...assembly.files].filter(([file, text]) => found.texts.get(file) !== text);
+  await install(settings.out, new Map(changed), obsolete);
+  const { changes, policy: diff } = assembly.edits;
+  const policyChanges = { added: diff.added, removed: diff.removed };
+  return { status: "done", ...progress, ...drafted, tests, policyChanges, changes };
+}
+
+/** Compiles a written policy into a bundle. A compile that fails, or waits for answers, leaves the folder as it was. */
+export async function compile(options: CompileOptions): Promise<CompileResult> {
+  const settings = readShape(compileOptions, options, "options");
+  const sandbox = await Sandbox.open();
+  return run(settings, sandbox).finally(() => sandbox.close());
+}
