@@ -8,7 +8,7 @@ import { type BenchPlan, type BenchRow, bench } from "../evaluation/bench/bench.
 import { recordedWorkload } from "../evaluation/bench/recorded.js";
 import { corpusOf } from "../evaluation/bench/samples.js";
 import { syntheticWorkload } from "../evaluation/bench/synthetic.js";
-import { benchTable } from "../evaluation/bench/table.js";
+import { benchCells } from "../evaluation/bench/table.js";
 import { availableBytes } from "../judge/llama/fit.js";
 import { llamaRuntime } from "../judge/llama/runtime.js";
 import { openNativeJudge } from "../judge/native-judge.js";
@@ -22,6 +22,7 @@ import { type KevShapeName, randomKevBytes, writeRandomKev } from "../models/ran
 import { locateModel } from "../models/store.js";
 import type { BenchFlags } from "./bench-command.js";
 import { announce } from "./judge.js";
+import { formatTable } from "./table.js";
 
 const FORMAT_VERSION = 1;
 /** Enough synthetic text to hold every word of it. */
@@ -58,7 +59,8 @@ export async function runBench(flags: BenchFlags): Promise<void> {
       })
       .finally(() => judge.close());
     results.push(rows);
-    (flags.json ? console.error : console.log)(`${benchTable(rows)}\n`);
+    const title = `${rows[0]?.model} on ${rows[0]?.backend}, ${rows[0]?.threads} threads`;
+    (flags.json ? console.error : console.log)(`${title}\n${formatTable(benchCells(rows))}\n`);
   };
   // One model that fails must not cost the others' results.
   const failures: unknown[] = [];

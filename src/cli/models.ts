@@ -24,9 +24,8 @@ async function list({ json }: { json?: boolean }): Promise<void> {
   const models = await listModels();
   if (json) return console.log(JSON.stringify({ folder: modelsDir(), default: DEFAULT_MODEL, models }, null, 2));
   const rows = [["id", "type", "size", "context", "status", ""], ...models.map(cellsOf)];
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const lines = rows.map((row) => row.map((cell, column) => cell.padEnd(width(column))).join("  "));
-  console.log(`${lines.map((line) => line.trimEnd()).join("\n")}\n\nModels are kept in ${modelsDir()}`);
+  const { formatTable } = await import("./table.js");
+  console.log(`${formatTable(rows, Infinity)}\n\nModels are kept in ${modelsDir()}`);
 }
 
 function cellsOf({ id, quantization, bytes, validatedContext, status, note = "" }: ListedModel): string[] {

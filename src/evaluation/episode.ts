@@ -1,12 +1,11 @@
-import { z } from "zod";
 import type { Message } from "../conversation/message.js";
 import { readMessages } from "../conversation/openai.js";
-import { readShape } from "../conversation/shape.js";
 import { type Moment, readNow } from "../conversation/time.js";
 import { readTools, type Tools } from "../conversation/tools.js";
-import { messageOf } from "../errors.js";
 import type { DecisionRecord } from "../gate/record.js";
-import { type Placed, readRecords } from "./records.js";
+import { callsOf } from "./readers/transcript.js";
+import { type Recorded, readTranscripts, transcriptOf } from "./readers/transcripts.js";
+import { type Placed, readPlaced } from "./records.js";
 
 export interface Episode {
   id?: string;
@@ -26,38 +25,41 @@ export interface Episode {
   labels: ReadonlyMap<string, "right" | "wrong">;
 }
 
-const labels = z.array(z.object({ toolCallId: z.string(), label: z.enum(["right", "wrong"]) })).nullish();
-const record = z.object(
-  {
-    messages: z.array(z.unknown(), "expected a list of messages"),
-    tools: z.unknown().optional(),
-    now: z.string().nullish(),
-    writeLabels: labels,
-    transferLabels: labels,
-  },
-  "expected a list of messages, or an object with one in `messages`",
-);
-
-/** Reads a recorded conversation: its messages alone, or an object that holds them. */
-export function readEpisode(value: unknown): Episode {
-  const { messages, tools, now, ...rest } = readShape(record, Array.isArray(value) ? { messages: value } : value, "");
-  const labelled = [...(rest.writeLabels ?? []), ...(rest.transferLabels ?? [])];
-  return {
-    messages: readMessages(messages),
-    tools: tools == null ? undefined : readTools(tools),
-    now: now == null ? undefined : readNow(now),
-    labels: new Map(labelled.map(({ toolCallId, label }) => [toolCallId, label])),
-  };
-}
-
-function asEpisode(entry: Placed<unknown>): Placed<Episode> {
-  try {
-    return "value" in entry ? { place: entry.place, value: readEpisode(entry.value) } : entry;
-  } catch (error) {
-    return { place: entry.place, problem: messageOf(error) };
+/** The last message goes first, so that a verdict on it names its calls as the file does. */
+function makeIdsUnique(messages: readonly Message[]): void {
+  const calls = callsOf([...messages.slice(-1), ...messages.slice(0, -1)]);
+  const stated = new Set(calls.map(({ id }) => id));
+  const taken = new Set([""]);
+  let serial = 0;
+  for (const call of calls) {
+    if (taken.has(call.id)) {
+      const stem = call.id || "call";
+      do call.id = `${stem}_${++serial}`;
+      while (stated.has(call.id));
+    }
+    taken.add(call.id);
   }
 }
 
+function episodeOf({ messages: chat, tools, now, label, ...facts }: Recorded): Episode {
+  const messages = readMessages(chat);
+  const labelled = [...(label?.(messages) ?? [])];
+  makeIdsUnique(messages);
+  return {
+    ...facts,
+    messages,
+    tools: tools == null ? undefined : readTools(tools),
+    now: now === undefined ? undefined : readNow(now),
+    labels: new Map(labelled.map(([call, label]) => [call.id, label])),
+  };
+}
+
+/** Reads one record of any known format. */
+export function readEpisode(value: unknown): Episode {
+  return episodeOf(transcriptOf(value));
+}
+
+/** Streams the episodes of files of any known format, and in their places the records that cannot be read. */
 export async function* readEpisodes(paths: readonly string[]): AsyncGenerator<Placed<Episode>> {
-  for (const path of paths) for await (const entry of readRecords(path)) yield asEpisode(entry);
+  for await (const entry of readTranscripts(paths)) yield readPlaced(entry, episodeOf);
 }

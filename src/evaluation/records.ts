@@ -1,29 +1,70 @@
-import { once } from "node:events";
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { isRecord, jsonOrUndefined, readJson } from "../conversation/shape.js";
+import { jsonOrUndefined, readJson } from "../conversation/shape.js";
 import { messageOf } from "../errors.js";
+import { type FileRecord, readDocuments, recordsOf } from "./readers/document.js";
 
 /** Something in a file, at a place such as `runs.jsonl:12`, or the reason why it cannot be read. */
 export type Placed<T> = { place: string; value: T } | { place: string; problem: string };
 
 const GZIP_FIRST_BYTE = 0x1f;
+/** Enough of a file's start to tell JSON Lines from a document. */
+const HEAD_BYTES = 8 * 2 ** 20;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
-const isBlank = (line: string): boolean => /^(?:\xef\xbb\xbf)?\s*$/.test(line);
+/** What `read` makes of an entry, or its complaint at the entry's place. */
+export function readPlaced<T, U>(entry: Placed<T>, read: (value: T) => U): Placed<U> {
+  try {
+    return "value" in entry ? { place: entry.place, value: read(entry.value) } : entry;
+  } catch (error) {
+    return { place: entry.place, problem: messageOf(error) };
+  }
+}
+
+/** Reads at least `bytes` ahead, and gives them along with the whole stream. A failure waits for its turn. */
+async function peek(chunks: AsyncIterable<Buffer>, bytes: number): Promise<[Buffer, AsyncIterable<Buffer>]> {
+  const iterator = chunks[Symbol.asyncIterator]();
+  const head: Buffer[] = [];
+  let next = iterator.next();
+  for (let size = 0; size < bytes; next = iterator.next()) {
+    const chunk: Buffer | undefined = (await next.catch(() => undefined))?.value;
+    if (!chunk) break;
+    head.push(chunk);
+    size += chunk.length;
+  }
+  next.catch(() => {});
+  async function* whole(): AsyncGenerator<Buffer> {
+    try {
+      yield* head;
+      for (let step = await next; !step.done; step = await iterator.next()) yield step.value;
+    } finally {
+      await iterator.return?.();
+    }
+  }
+  return [Buffer.concat(head), whole()];
+}
+
+async function* bytesOf(path: string): AsyncGenerator<Buffer> {
+  const [head, chunks] = await peek(createReadStream(path), 1);
+  // A failure of either stream surfaces in the iteration.
+  yield* head[0] === GZIP_FIRST_BYTE ? pipeline(chunks, createGunzip(), () => {}) : chunks;
+}
+
+/** In a document, only the first value can follow no comma, colon or bracket. So any other marks JSON Lines. */
+function isJsonLines(head: Buffer): boolean {
+  const lines = head
+    .toString()
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+  return lines.some((line, i) => /^[{[]/.test(line) && !/[,:[]$/.test(lines[i - 1] ?? "") && jsonOrUndefined(line));
+}
 
 /** Lines as Latin-1, which keeps their bytes, so that one that is not UTF-8 spoils no other. */
-async function* rawLines(path: string): AsyncGenerator<string> {
-  const file = createReadStream(path);
-  await once(file, "readable");
-  const head: Buffer | null = file.read(1);
-  if (!head) return;
-  file.unshift(head);
-  // A failure of either stream surfaces in the loop below.
-  const input = head[0] === GZIP_FIRST_BYTE ? pipeline(file, createGunzip(), () => {}) : file;
+async function* rawLines(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
   let unfinished = "";
-  for await (const chunk of input as AsyncIterable<Buffer>) {
+  for await (const chunk of chunks) {
     const lines = chunk.toString("latin1").split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";
@@ -32,47 +73,22 @@ async function* rawLines(path: string): AsyncGenerator<string> {
   yield unfinished;
 }
 
-function parse(place: string, raw: string): Placed<unknown> {
-  try {
-    return { place, value: readJson(utf8.decode(Buffer.from(raw, "latin1"))) };
-  } catch (error) {
-    return { place, problem: messageOf(error) };
-  }
-}
-
-/** A list is a list of records, unless it is one conversation's messages. */
-function unpack(record: Placed<unknown>): Placed<unknown>[] {
-  if (!("value" in record) || !Array.isArray(record.value)) return [record];
-  if (record.value.some((item) => isRecord(item) && "role" in item)) return [record];
-  return record.value.map((value, index) => ({ place: `${record.place}[${index}]`, value }));
-}
-
-/** A file whose first line is not JSON is one document over many lines, or JSON Lines with a damaged start. */
-function readWhole(path: string, lines: readonly string[]): Placed<unknown>[] {
-  const document = parse(path, lines.join("\n"));
-  const isJsonLines = "problem" in document && lines.some((line) => line[0] === "{" && jsonOrUndefined(line));
-  if (!isJsonLines) return [document];
-  return lines.flatMap((line, index) => (isBlank(line) ? [] : [parse(`${path}:${index + 1}`, line)]));
-}
-
-/** Streams the records of a JSON Lines file, or reads those of a JSON file. Either may be gzipped. */
-export async function* readRecords(path: string): AsyncGenerator<Placed<unknown>> {
-  const held: string[] = [];
-  let layout: "unknown" | "lines" | "whole" = "unknown";
+async function* readLines(path: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<FileRecord> {
   let count = 0;
-  let failure: Placed<unknown> | undefined;
   try {
-    for await (const line of rawLines(path)) {
-      count++;
-      if (layout !== "lines") held.push(line);
-      if (layout === "whole" || isBlank(line)) continue;
-      const record = parse(`${path}:${count}`, line);
-      if (layout === "unknown") layout = "value" in record ? "lines" : "whole";
-      if (layout === "lines") yield* unpack(record);
+    for await (const line of rawLines(chunks)) {
+      const place = `${path}:${++count}`;
+      if (/^(?:\xef\xbb\xbf)?\s*$/.test(line)) continue;
+      const record = readPlaced({ place, value: line }, (raw) => readJson(utf8.decode(Buffer.from(raw, "latin1"))));
+      yield* "value" in record ? recordsOf(place, record.value) : [record];
     }
   } catch (error) {
-    failure = { place: count > 0 ? `${path}:${count + 1}` : path, problem: `reading stopped: ${messageOf(error)}` };
+    yield { place: `${path}:${count + 1}`, problem: `reading stopped: ${messageOf(error)}` };
   }
-  if (layout === "whole") yield* readWhole(path, held).flatMap(unpack);
-  if (failure) yield failure;
+}
+
+/** Streams the records of a JSON Lines file or a JSON file, gzipped or not, in one pass. */
+export async function* readRecords(path: string): AsyncGenerator<FileRecord> {
+  const [head, chunks] = await peek(bytesOf(path), HEAD_BYTES);
+  yield* isJsonLines(head) ? readLines(path, chunks) : readDocuments(path, chunks);
 }

@@ -1,6 +1,8 @@
 import { gzipSync } from "node:zlib";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readEpisodes } from "../../src/evaluation/episode.js";
+import { readRecords } from "../../src/evaluation/records.js";
 import { scratchFile, scratchFolder } from "../gate/fixtures.js";
 
 const episode = (content) => ({ messages: [{ role: "user", content }] });
@@ -29,7 +31,14 @@ test.each([
   ["a damaged first line", `{"mess\n${b}`, ["!:1", "b"]],
   ["a line that is not UTF-8", Buffer.from(`${b}\n${JSON.stringify(episode("é"))}\n${b}`, "latin1"), ["b", "!:2", "b"]],
   ["a bad item in a list", JSON.stringify([B, { messages: 1 }], null, 2), ["b", "![1]"]],
-  ["a list that was cut", JSON.stringify([A, B], null, 2).slice(0, -9), ["!"]],
+  ["a list that was cut", JSON.stringify([A, B], null, 2).slice(0, -9), [TEXTS[0], "![1]"]],
+  ["a list on one line that was cut", `[${a},${b}`, [...TEXTS, "![2]"]],
+  ["a list with an item on each line, cut", `[\n${a},\n${b}`, [...TEXTS, "![2]"]],
+  ["a conversation that was cut", JSON.stringify([...B.messages, ...A.messages, 1]).slice(0, -9), ["b", "!"]],
+  ["indented episodes in a row", [A, B].map((each) => JSON.stringify(each, null, 2)).join("\n"), TEXTS],
+  ["a message on each line", [...B.messages, ...A.messages].map((each) => JSON.stringify(each)).join("\n"), ["b"]],
+  ["text after a document", `${JSON.stringify(B, null, 2)}\nDone.`, ["b", "!#2"]],
+  ["blank lines alone", " \r\n\n", []],
 ])("reads %s", async (_, content, expected) => {
   expect(await read(scratchFile(content))).toEqual(expected);
 });
@@ -43,4 +52,20 @@ test("a gzip file that was cut gives its whole records, and then a problem", asy
 
 test("a folder is a problem, not a crash", async () => {
   expect(await read(scratchFolder())).toEqual(["!"]);
+});
+
+test("every layout gives the records that JSON.parse gives", async () => {
+  const records = fc.array(fc.record({ data: fc.jsonValue() }), { maxLength: 4 });
+  const layouts = fc.constantFrom(
+    (list) => JSON.stringify(list, null, 1),
+    (list) => list.map((each) => JSON.stringify(each)).join("\r\n"),
+    (simulations) => JSON.stringify({ simulations, tasks: [], info: {} }, null, "\t"),
+    (simulations) => gzipSync(JSON.stringify({ info: {}, tasks: [], simulations }, null, 2)),
+  );
+  const property = fc.asyncProperty(records, layouts, async (list, layout) => {
+    const found = [];
+    for await (const record of readRecords(scratchFile(layout(list)))) found.push(record.value);
+    expect(found).toEqual(JSON.parse(JSON.stringify(list)));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 80 });
 });

@@ -1,9 +1,9 @@
 import { loadBundle } from "../../bundle/load.js";
-import type { ChatMessage } from "../../conversation/openai.js";
-import { InputError, messageOf } from "../../errors.js";
+import { readMessages } from "../../conversation/openai.js";
+import { InputError } from "../../errors.js";
 import { Sandbox } from "../../sandbox/sandbox.js";
-import { readEpisode } from "../episode.js";
-import { readRecords } from "../records.js";
+import { readTranscripts } from "../readers/transcripts.js";
+import { readPlaced } from "../records.js";
 import type { Conversation, Workload } from "./samples.js";
 
 export interface RecordedOptions {
@@ -21,20 +21,14 @@ export async function recordedWorkload(options: RecordedOptions): Promise<Worklo
   if (!policy) throw new InputError(`${options.bundle} does not hold its policy: name the file with --policy`);
 
   const conversations: Conversation[] = [];
-  for (const path of options.episodes) {
-    for await (const record of readRecords(path)) {
-      try {
-        if ("problem" in record) throw new Error(record.problem);
-        readEpisode(record.value);
-        const { messages, now } = (Array.isArray(record.value) ? { messages: record.value } : record.value) as {
-          messages: ChatMessage[];
-          now?: string;
-        };
-        conversations.push({ messages, now: options.now ?? now ?? bundle.policyNow });
-      } catch (cause) {
-        throw new InputError(`${record.place}: ${messageOf(cause)}`, { cause });
-      }
-    }
+  for await (const entry of readTranscripts(options.episodes)) {
+    const record = readPlaced(entry, ({ messages, now, logged }) => {
+      if (logged) throw new InputError("a decision log has no conversations to time");
+      readMessages(messages);
+      return { messages, now: options.now ?? now ?? bundle.policyNow };
+    });
+    if ("problem" in record) throw new InputError(`${record.place}: ${record.problem}`);
+    conversations.push(record.value);
   }
   return { name: options.episodes.join(", "), bundle: { ...bundle, policy }, conversations };
 }

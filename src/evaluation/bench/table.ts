@@ -26,18 +26,9 @@ const COLUMNS: Column[] = [
   ["max diff", ({ peer }) => peer?.largestDifference.toFixed(4)],
 ];
 
-/** One model's rows, without the columns that have nothing in them. */
-export function benchTable(rows: readonly BenchRow[]): string {
-  const columns = COLUMNS.filter(([, cell]) => rows.some((row) => cell(row) !== undefined)).map(
-    ([heading, cell], i) => {
-      const texts = [
-        heading,
-        ...rows.map(cell).map((value) => (typeof value === "number" ? figure(value) : (value ?? ""))),
-      ];
-      const width = Math.max(...texts.map((text) => text.length));
-      return texts.map((text) => (i === 0 ? text.padEnd(width) : text.padStart(width)));
-    },
-  );
-  const lines = Array.from({ length: rows.length + 1 }, (_, line) => columns.map((texts) => texts[line]).join("  "));
-  return [`${rows[0]?.model} on ${rows[0]?.backend}, ${rows[0]?.threads} threads`, ...lines].join("\n");
+/** The cells of one model's rows, the headings first, without the columns that have nothing in them. */
+export function benchCells(rows: readonly BenchRow[]): string[][] {
+  const columns = COLUMNS.filter(([, cell]) => rows.some((row) => cell(row) !== undefined));
+  const textOf = (value: string | number = ""): string => (typeof value === "number" ? figure(value) : value);
+  return [columns.map(([heading]) => heading), ...rows.map((row) => columns.map(([, cell]) => textOf(cell(row))))];
 }

@@ -1,0 +1,93 @@
+import { expect, test } from "vitest";
+import { readEpisode } from "../../src/evaluation/episode.js";
+import { scratchFile } from "../gate/fixtures.js";
+import { jsonFile, jsonLines, labelsOf, linesOf, readAll } from "./reader-fixtures.js";
+
+const ask = { role: "user", content: "Refund it." };
+const calling = (id) => ({ role: "assistant", tool_calls: [{ id, function: { name: "refund", arguments: "{}" } }] });
+const result = (id) => ({ role: "tool", tool_call_id: id, content: "ok" });
+const system = { role: "system", content: "Be kind." };
+const chat = [system, ask, calling("a"), result("a"), { role: "assistant", content: "Done." }];
+const anthropic = [
+  ask,
+  { role: "assistant", content: [{ type: "tool_use", id: "a", name: "refund", input: {} }] },
+  { role: "user", content: [{ type: "tool_result", tool_use_id: "a", content: "ok" }] },
+  { type: "message", role: "assistant", content: [{ type: "text", text: "Done." }] },
+];
+const items = [
+  ask,
+  { type: "function_call", call_id: "a", name: "refund", arguments: "{}" },
+  { type: "function_call_output", call_id: "a", output: "ok" },
+  { type: "message", role: "assistant", content: [{ type: "output_text", text: "Done." }] },
+];
+const LINES = ["system: Be kind.", "user: Refund it.", "refund {}", "refund gave: ok", "agent: Done."];
+const pair = (messages) => ({
+  request: { messages: messages.slice(0, -1) },
+  response: { choices: [{ message: messages.at(-1) }] },
+});
+const { request, response } = pair(chat);
+
+test.each([
+  ["chat messages", chat],
+  ["Anthropic's", { system: [{ type: "text", text: "Be kind." }], messages: anthropic }],
+  ["Responses items", [system, ...items]],
+  ["a chat exchange", { request, response }],
+  ["bodies as text", { request_body: JSON.stringify(request), response: { body: JSON.stringify(response) } }],
+  ["messages beside a response", { ...request, response }],
+  ["a whole conversation beside its answer", { messages: chat, response: "Done." }],
+  ["a Messages exchange", { request: { system: "Be kind.", messages: anthropic.slice(0, 3) }, response: anthropic[3] }],
+  ["a Responses exchange", { instructions: "Be kind.", input: items.slice(0, 3), output: items.slice(3) }],
+])("%s: the same conversation", async (_, record) => {
+  const { episodes, problems } = await readAll(jsonFile(record));
+  expect({ lines: episodes.map(linesOf), problems }).toEqual({ lines: [LINES], problems: [] });
+});
+
+test("a gateway's log gives each conversation once, whatever the order and the system prompts", async () => {
+  const other = [ask, calling("b"), result("b"), calling("c")];
+  const log = [pair([ask, calling("a")]), pair(other.slice(0, 2)), pair(chat), pair(other), pair([ask, calling("d")])];
+  for (const order of [log, log.toReversed()]) {
+    const { episodes } = await readAll(scratchFile(jsonLines(order)));
+    const ids = episodes.map(({ messages }) => messages.flatMap(({ calls = [] }) => calls.map(({ id }) => id)).join());
+    expect(ids.sort()).toEqual(["a", "b,c", "d"]);
+  }
+});
+
+test("an exchange has its request's tools and its response's time", () => {
+  const tools = [{ name: "refund", input_schema: {} }];
+  const episode = readEpisode({ request: { ...request, tools }, response: { ...response, created: 86_400 } });
+  expect([[...episode.tools.keys()], episode.now.ms]).toEqual([["refund"], 86_400_000]);
+});
+
+test.each([
+  [{ request, response: "data: {}" }, /:1: response: expected a whole/],
+  [{ request: { input: "Yes.", previous_response_id: "r" }, response: { output: [] } }, /:1: the provider holds/],
+  [{ temperature: 1 }, /:1: expected a list of messages/],
+  [{ version: 99, findings: [] }, /:1: record.version/],
+])("%j is reported", async (record, problem) => {
+  const read = await readAll(scratchFile(jsonLines([record])));
+  expect(read).toEqual({ episodes: [], problems: [expect.stringMatching(problem)] });
+});
+
+test("an episode's identity and outcome", () => {
+  const episode = readEpisode({ id: 7, taskId: 0, reward: 0.5, policy: "Be kind.", messages: [] });
+  expect(episode).toMatchObject({ id: "7", taskId: "0", solved: false, policy: "Be kind." });
+});
+
+test("empty and repeated ids become unique, and keep their labels and results", () => {
+  const messages = ["", "a", "a", "call_1"].flatMap((id) => [calling(id), result(id)]);
+  const label = (toolCallId, label) => ({ toolCallId, label });
+  const episode = readEpisode({ messages, writeLabels: [label("a", "wrong"), label("a", "right")] });
+  expect(new Set(episode.messages.flatMap(({ call }) => call?.id || [])).size).toBe(4);
+  expect(labelsOf(episode)).toEqual(["none", "wrong", "right", "none"]);
+  expect(() => readEpisode({ messages, writeLabels: [label("a", "wrong")] })).toThrow('2 calls have the id "a"');
+});
+
+test("the last message keeps a repeated id", () => {
+  expect(readEpisode([calling("a"), result("a"), calling("a")]).messages[2].calls[0].id).toBe("a");
+});
+
+test("a line of the decision log is an episode without messages", async () => {
+  const logged = { version: 1, id: "d", now: "1970-01-01T00:00:01Z", findings: [], evidence: [] };
+  const { episodes } = await readAll(scratchFile(jsonLines([logged])));
+  expect(episodes).toMatchObject([{ id: "d", logged, messages: [], now: { ms: 1000 } }]);
+});
