@@ -21,6 +21,13 @@ export class Listener {
       outgoing.once("close", () => this.#inHand.delete(outgoing));
       handle(incoming, outgoing);
     });
+    // Node does not close a pipelined response that was still waiting for its turn, and all clean-up hangs on that.
+    this.#server.on("connection", (socket) =>
+      socket.once("close", () => {
+        for (const outgoing of this.#inHand)
+          if (!outgoing.socket && outgoing.req.socket === socket) outgoing.emit("close");
+      }),
+    );
   }
 
   /** Gives the server's URL. */

@@ -1,0 +1,42 @@
+# From the repository's root:
+#   docker build -f deploy/Dockerfile -t kevgate .
+#   docker build -f deploy/Dockerfile -t kevgate:cuda --target cuda .
+
+FROM node:20-bookworm AS build
+# hadolint ignore=DL3008
+RUN apt-get update && apt-get install -y --no-install-recommends cmake && rm -rf /var/lib/apt/lists/*
+WORKDIR /app
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts
+COPY . .
+RUN npm run build \
+    && npm prune --omit=dev --ignore-scripts \
+    && rm -rf node_modules/@node-llama-cpp/*-vulkan \
+    && mkdir /cache
+
+FROM build AS build-cpu
+RUN rm -rf node_modules/@node-llama-cpp/*-cuda*
+
+FROM nvidia/cuda:13.0.1-runtime-ubuntu24.04 AS cuda
+# hadolint ignore=DL3008
+RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 && rm -rf /var/lib/apt/lists/*
+COPY --from=build /usr/local/bin/node /usr/local/bin/node
+COPY --from=build /app /app
+COPY --from=build --chown=1000:1000 /cache /cache
+# Without a GPU it fails, and does not fall back to the CPU.
+ENV KEVGATE_CACHE=/cache KEVGATE_BACKEND=cuda
+USER 1000:1000
+EXPOSE 8787
+ENTRYPOINT ["node", "/app/dist/cli/main.js"]
+CMD ["serve", "--host", "0.0.0.0"]
+
+FROM node:20-bookworm-slim AS cpu
+# hadolint ignore=DL3008
+RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 && rm -rf /var/lib/apt/lists/*
+COPY --from=build-cpu /app /app
+COPY --from=build --chown=1000:1000 /cache /cache
+ENV KEVGATE_CACHE=/cache
+USER 1000:1000
+EXPOSE 8787
+ENTRYPOINT ["node", "/app/dist/cli/main.js"]
+CMD ["serve", "--host", "0.0.0.0"]
