@@ -8,10 +8,7 @@ import type { DecisionPlace, ReplaySummary } from "../replay/result.js";
 export const EPISODES_PER_BLOCK = 32;
 
 /** One position of the threshold's slider, with the figures that a replay would give there. */
-export type Stop = Pick<
-  ReplaySummary,
-  "threshold" | "rates" | "controls" | "addedByJudge" | "tools" | "questions" | "violations"
->;
+export type Stop = Pick<ReplaySummary, "threshold" | "rates" | "controls" | "addedByJudge" | "tools" | "questions">;
 
 /** What the gate makes of a decision, from one stop until the next ruling's. */
 export interface Ruling {

@@ -6,7 +6,7 @@ import type { Overview } from "./data.js";
 export function judgeStatement({ judge }: Setup): Overview["judge"] {
   const notKev = (statement: string) => ({ isKev: false, statement });
   if (!judge)
-    return notKev("No judge was used, so nothing read the conversations. These figures say nothing about Kev.");
+    return notKev("No judge was used: no model read the conversations, and these figures say nothing about Kev.");
   const { model, validatedContext } = judge;
   if (model.endsWith("(random weights)"))
     return notKev(`The judge was ${model}. That is not Kev: its answers are noise, and so are its figures.`);

@@ -1,6 +1,6 @@
-import { writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { InputError, messageOf } from "../../errors.js";
-import { writeAtomically } from "../../models/disk.js";
 import type { Replay } from "../replay/result.js";
 import { blocksOf, overviewOf } from "./contents.js";
 import { htmlOf } from "./html.js";
@@ -11,7 +11,10 @@ export async function writeReport(path: string, replay: Replay): Promise<void> {
     throw new InputError("a report needs the conversations: replay with keepEpisodes");
   const overview = overviewOf(replay);
   const html = await htmlOf(overview, blocksOf(replay, overview.stops));
-  await writeAtomically(path, (temporary) => writeFile(temporary, html, { mode: 0o600 })).catch((cause) => {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, html, { mode: 0o600 }); // it holds whole conversations
+  } catch (cause) {
     throw new InputError(`cannot write the report to ${path}: ${messageOf(cause)}`, { cause });
-  });
+  }
 }

@@ -3,8 +3,10 @@ import { isDeepStrictEqual } from "node:util";
 import type { Bundle } from "../../bundle/bundle.js";
 import { decide } from "../../gate/decide.js";
 import type { CallVerdict } from "../../gate/verdict.js";
-import type { Replay, ReplayedDecision, ReplaySummary } from "../replay/result.js";
-import { rowOf } from "../replay/rows.js";
+import { breakdownOf } from "../replay/breakdown.js";
+import { byLabel } from "../replay/rates.js";
+import type { CheckFigures, Rate, Replay, ReplayedDecision } from "../replay/result.js";
+import { type Row as Counted, rowOf } from "../replay/rows.js";
 import { summarize } from "../replay/summary.js";
 import { checkOf, type Ruling, type Stop } from "./data.js";
 
@@ -52,9 +54,18 @@ function rulingOf({ verdict: { outcome, findings, questions } }: ReplayedDecisio
   };
 }
 
-function stopOf(threshold: number, figures: Pick<ReplaySummary, Exclude<keyof Stop, "threshold">>): Stop {
-  const { rates, controls, addedByJudge, tools, questions, violations } = figures;
-  return { threshold, rates, controls, addedByJudge, tools, questions, violations };
+/** Resampling every question at every stop would take longer than all the rest, so those go without intervals. */
+function questionsOf(rows: readonly Counted[]): CheckFigures[] {
+  const { questions } = breakdownOf(rows.map((row) => ({ ...row, task: "" })));
+  const bare = ({ share, ...counts }: Rate): Rate => ({ ...counts, share: share && { value: share.value } }) as Rate;
+  return questions.map(({ rates, ...check }) => ({ ...check, rates: byLabel((label) => bare(rates[label])) }));
+}
+
+/** Leaves out what no threshold changes, the AUROC and the violations. */
+function figuresOf(decisions: readonly ReplayedDecision[]): Omit<Stop, "threshold"> {
+  const rows = decisions.map(rowOf);
+  const plain = rows.map((row) => ({ ...row, judgeScore: undefined, findings: [], answered: [] }));
+  return { ...summarize(plain), questions: questionsOf(rows) };
 }
 
 export function sweep({ summary, bundle }: Replay, decisions: readonly ReplayedDecision[]): Sweep {
@@ -68,9 +79,8 @@ export function sweep({ summary, bundle }: Replay, decisions: readonly ReplayedD
       const { from: _, ...last } = rulings[place]?.at(-1) ?? {};
       if (!isDeepStrictEqual(last, ruling)) rulings[place]?.push({ from, ...ruling });
     }
-    // Without scores there is no AUROC to resample, which no threshold changes.
-    const unscored = (decision: ReplayedDecision) => ({ ...rowOf(decision), judgeScore: undefined });
-    return stopOf(threshold, isOwn ? summary : summarize(decided.map(unscored)));
+    const { rates, controls, addedByJudge, tools, questions } = isOwn ? summary : figuresOf(decided);
+    return { threshold, rates, controls, addedByJudge, tools, questions };
   });
   return { stops, ownStop: thresholds.indexOf(summary.threshold), rulings };
 }

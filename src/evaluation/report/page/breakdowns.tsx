@@ -36,7 +36,7 @@ function Breakdown({
 }
 
 export function Breakdowns() {
-  const { figures, policy, rows } = useReport();
+  const { figures, summary, policy, rows } = useReport();
   const ifChecked = (kind: Kind, rates: Rates): Rates | string =>
     rows.some((row) => row.kind === kind && row.isChecked)
       ? rates
@@ -67,11 +67,11 @@ export function Breakdowns() {
         title="By kind of violation"
         about="What was found without a model, among the calls to that tool. One call can break several checks."
         heading="Violation"
-        rows={busiestFirst(figures.violations)}
+        rows={busiestFirst(summary.violations)}
       />
       <Breakdown
         title="By question"
-        about="How often the judge's answer flagged a call, among those that it was asked about."
+        about="How often the judge's answer flagged a call, among those that it was asked about. Ranges are given at the replay's own threshold."
         heading="Question"
         rows={busiestFirst(figures.questions)}
       />

@@ -8,7 +8,7 @@ const SHORT = 160;
 const MAX_LAID_OUT = 50_000;
 
 /** Indents JSON without parsing it, so that no digit, repeated key or escape changes. */
-export function laidOut(text: string): string {
+function laidOut(text: string): string {
   if (text.length > MAX_LAID_OUT || text.length < 80) return text;
   try {
     JSON.parse(text);

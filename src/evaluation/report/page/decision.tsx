@@ -3,7 +3,7 @@ import { feedbackFor } from "../../../gate/feedback.js";
 import type { CallVerdict, Finding, QuestionResult } from "../../../gate/verdict.js";
 import { checkOf, type Detail, type PackedEpisode, type Row, rulingAt } from "../data.js";
 import { type Report, useLoaded, useReport } from "./context.js";
-import { Conversation, laidOut } from "./conversation.js";
+import { Conversation } from "./conversation.js";
 import { hrefOf } from "./route.js";
 import { loadEpisode } from "./store.js";
 import { idOfCheck, LABEL_NAMES, OUTCOME_NAMES, percent, SOURCE_NAMES } from "./words.js";
@@ -96,7 +96,7 @@ function Grounds({ row, episode }: { row: Row; episode: PackedEpisode }) {
       {row.second && (
         <p class="notice">As replayed, the second gate {second ? `flags this, for ${second}` : "passes this"}.</p>
       )}
-      <pre class="proposed">{laidOut(detail.arguments ?? row.preview)}</pre>
+      <pre class="proposed">{detail.arguments ?? row.preview}</pre>
       <h3>Findings</h3>
       {findings.length === 0 && (
         <p class="muted">
@@ -136,8 +136,18 @@ export function Decision({ row }: { row: Row }) {
     article.current?.focus({ preventScroll: true });
     article.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
   }, [route.decision]);
+  const backToList = ({ key }: KeyboardEvent): void => {
+    if (key === "Escape") document.querySelector<HTMLElement>(".list [aria-current=true]")?.focus();
+  };
   return (
-    <article class="decision" ref={article} tabIndex={-1} aria-busy={!episode} aria-label={`Decision ${row.number}`}>
+    <article
+      class="decision"
+      onKeyDown={backToList}
+      ref={article}
+      tabIndex={-1}
+      aria-busy={!episode}
+      aria-label={`Decision ${row.number}`}
+    >
       <div class="head">
         <a class="back" href={hrefOf({ ...route, view: "decisions", decision: "" })}>
           ← All decisions

@@ -77,7 +77,7 @@ export function FilterBar() {
         Search
         <input
           type="search"
-          placeholder="A task, an id, or words from the conversation"
+          placeholder="A task, an id, or any words"
           value={route.search ?? ""}
           onInput={({ currentTarget }) => change({ search: currentTarget.value })}
         />

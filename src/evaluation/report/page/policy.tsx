@@ -6,24 +6,31 @@ import { counted, number } from "./words.js";
 type Clause = PolicyView["clauses"][number];
 
 const KIND_NAMES = { violation: "Code", question: "Judge", step: "Hand-off" };
+const MOST_UNFOLDED = 5;
 const HEADING = /^#{1,6}\s+/;
 
 function Check({ check: { kind, tool, id, text, badIf } }: { check: Clause["checks"][number] }) {
-  const { rows, stop, summary, linkTo } = useReport();
+  const { rows, stop, summary, figures, linkTo } = useReport();
   const check = `${kind === "violation" ? "code" : "judge"}:${id}`;
   const flags = useMemo(
     () => rows.filter((row) => (!tool || row.tool === tool) && rulingAt(row, stop).checks.includes(check)).length,
     [stop, tool, check],
   );
-  const otherwise = kind === "violation" || summary.judge ? "flagged nothing" : "not asked: no judge";
+  const didRun = kind === "violation" ? figures.controls.codeOnly : summary.judge;
+  const about = [tool, id, badIf && `fails on “${badIf}”`, didRun && flags === 0 && "flagged nothing"];
   return (
     <li>
       <span class={`badge ${kind}`}>{KIND_NAMES[kind]}</span>
       <div>
         {text}
         <small>
-          {[tool, id, badIf && `fails on “${badIf}”`].filter(Boolean).join(" · ")} ·{" "}
-          {flags > 0 ? <a href={linkTo({ view: "decisions", tool, check })}>flagged {number(flags)}</a> : otherwise}
+          {about.filter(Boolean).join(" · ")}
+          {flags > 0 && (
+            <>
+              {" "}
+              · <a href={linkTo({ view: "decisions", tool, check })}>flagged {number(flags)}</a>
+            </>
+          )}
         </small>
       </div>
     </li>
@@ -31,7 +38,10 @@ function Check({ check: { kind, tool, id, text, badIf } }: { check: Clause["chec
 }
 
 function ClauseRow({ clause: { line, text, status, checks } }: { clause: Clause }) {
-  const isLinked = useReport().route.line === String(line);
+  const { route, policy } = useReport();
+  const [isWhole, setIsWhole] = useState(false);
+  const isLinked = route.line === String(line);
+  const isFolded = !isWhole && checks.length > MOST_UNFOLDED;
   const wording = text?.trim().replace(HEADING, "");
   return (
     <li id={`line-${line}`} class={`clause ${status}`} aria-current={isLinked}>
@@ -39,15 +49,22 @@ function ClauseRow({ clause: { line, text, status, checks } }: { clause: Clause 
       <p class={HEADING.test(text ?? "") ? "heading" : undefined}>
         {isLinked ? <mark>{wording ?? `Line ${line}`}</mark> : (wording ?? `Line ${line}`)}
       </p>
-      <ul>
+      <ul class={isFolded ? "folded" : undefined}>
         {status === "unenforced" && (
           <li>
-            <span class="badge error">Not enforced</span> No check cites this line.
+            <span class="badge error">{policy?.undeclared.length ? "No declared check" : "Not enforced"}</span>
           </li>
         )}
         {checks.map((check, index) => (
           <Check key={index} check={check} />
         ))}
+        {checks.length > MOST_UNFOLDED && (
+          <li class="more">
+            <button type="button" onClick={() => setIsWhole(!isWhole)}>
+              {isWhole ? "Show fewer" : `Show all ${checks.length} checks`}
+            </button>
+          </li>
+        )}
       </ul>
     </li>
   );
@@ -60,12 +77,9 @@ function Clauses({ policy: { clauses, rules, undeclared, untested } }: { policy:
   const withStatus = (wanted: Clause["status"]): Clause[] => clauses.filter(({ status }) => status === wanted);
   const [enforced, gaps] = [withStatus("enforced"), withStatus("unenforced")];
   const hasText = clauses.some(({ text }) => text !== undefined);
-  const judged = enforced.filter(({ checks }) => checks.every(({ kind }) => kind !== "violation")).length;
   const warnings = [
     !hasText && "The replay was not given the policy's text (--policy), so the lines without a check cannot be shown.",
-    !summary.judge &&
-      judged > 0 &&
-      `This replay had no judge, so it did not apply ${counted(judged, "line")} that only a judge checks.`,
+    !summary.judge && "This replay had no judge, so none of the questions below was asked.",
     undeclared.length > 0 &&
       `The code of ${undeclared.join(", ")} does not declare what it checks. It may enforce lines that show no check here.`,
     untested.length > 0 &&

@@ -31,10 +31,10 @@ export function Bar({ rate: { share }, label }: { rate: Rate; label: Label }) {
 
 function RateCell({ rate, label, filters }: { rate: Rate; label: Label; filters: Filters | undefined }) {
   const { linkTo } = useReport();
-  if (!rate.share) return <td class="muted">–</td>;
+  if (!rate.share) return <td class="muted empty">–</td>;
   const href = filters && rate.flagged > 0 && linkTo({ view: "decisions", outcome: "held", label, ...filters });
   return (
-    <td>
+    <td data-heading={FLAGGED_NAMES[label]}>
       <span class="figures">
         <b>{percent(rate.share.value)}</b> {href ? <a href={href}>{outOf(rate)}</a> : <span>{outOf(rate)}</span>}
       </span>
@@ -47,36 +47,34 @@ function RateCell({ rate, label, filters }: { rate: Rate; label: Label; filters:
 export function RatesTable({ heading, rows }: { heading: string; rows: RatesRow[] }) {
   const labels = labelsIn(...rows.flatMap(({ rates }) => (typeof rates === "string" ? [] : [rates])));
   return (
-    <div class="scrolls">
-      <table class="rates" aria-label={heading}>
-        <thead>
-          <tr>
-            <th scope="col">{heading}</th>
-            {labels.map((label) => (
-              <th key={label} scope="col">
-                {FLAGGED_NAMES[label]}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map(({ name, about, rates, filters }, index) => (
-            <tr key={index}>
-              <th scope="row">
-                {name}
-                {about && <small>{about}</small>}
-              </th>
-              {typeof rates === "string" ? (
-                <td class="muted" colSpan={labels.length || 1}>
-                  {rates}
-                </td>
-              ) : (
-                labels.map((label) => <RateCell key={label} rate={rates[label]} label={label} filters={filters} />)
-              )}
-            </tr>
+    <table class="rates" aria-label={heading}>
+      <thead>
+        <tr>
+          <th scope="col">{heading}</th>
+          {labels.map((label) => (
+            <th key={label} scope="col">
+              {FLAGGED_NAMES[label]}
+            </th>
           ))}
-        </tbody>
-      </table>
-    </div>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map(({ name, about, rates, filters }, index) => (
+          <tr key={index}>
+            <th scope="row">
+              {name}
+              {about && <small>{about}</small>}
+            </th>
+            {typeof rates === "string" ? (
+              <td class="muted" colSpan={labels.length || 1}>
+                {rates}
+              </td>
+            ) : (
+              labels.map((label) => <RateCell key={label} rate={rates[label]} label={label} filters={filters} />)
+            )}
+          </tr>
+        ))}
+      </tbody>
+    </table>
   );
 }

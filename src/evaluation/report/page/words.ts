@@ -4,7 +4,7 @@ import type { Kind, Label, Rate, Resampled } from "../../replay/result.js";
 export const LABEL_NAMES: Record<Label, string> = {
   wrong: "Wrong",
   right: "Right",
-  rejected: "Rejected by the tool",
+  rejected: "Rejected",
   unlabelled: "Unlabelled",
 };
 
