@@ -18,8 +18,6 @@ FROM build AS build-cpu
 RUN rm -rf node_modules/@node-llama-cpp/*-cuda*
 
 FROM nvidia/cuda:13.0.1-runtime-ubuntu24.04 AS cuda
-# hadolint ignore=DL3008
-RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 && rm -rf /var/lib/apt/lists/*
 COPY --from=build /usr/local/bin/node /usr/local/bin/node
 COPY --from=build /app /app
 COPY --from=build --chown=1000:1000 /cache /cache
@@ -31,8 +29,6 @@ ENTRYPOINT ["node", "/app/dist/cli/main.js"]
 CMD ["serve", "--host", "0.0.0.0"]
 
 FROM node:20-bookworm-slim AS cpu
-# hadolint ignore=DL3008
-RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 && rm -rf /var/lib/apt/lists/*
 COPY --from=build-cpu /app /app
 COPY --from=build --chown=1000:1000 /cache /cache
 ENV KEVGATE_CACHE=/cache

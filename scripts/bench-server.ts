@@ -36,9 +36,9 @@ for (const candidate of calls) {
 ok(checks.length > 0, "no call runs the bundle's code");
 const bodies = checks.map((check) => JSON.stringify(check));
 const bytes = bodies.map((body) => Buffer.byteLength(body));
-console.log(`${checks.length} writes; a request has ${percentile(bytes, 0.5)} bytes at the median`);
+console.log(`${checks.length} writes; a request has ${percentile(bytes, 50)} bytes at the median`);
 
-const rounded = (values: number[], share: number): number => +percentile(values, share).toFixed(2);
+const rounded = (values: number[], percent: number): number => +percentile(values, percent).toFixed(2);
 
 async function timed(url: string, body: string, headers?: object): Promise<number> {
   const start = performance.now();
@@ -58,7 +58,7 @@ async function overhead(stream: boolean): Promise<object> {
     const proxied = await time(stage.url);
     if (n >= 0) added.push(proxied - direct);
   }
-  return { streamed: stream, "added, median ms": rounded(added, 0.5), "p95 ms": rounded(added, 0.95) };
+  return { streamed: stream, "added, median ms": rounded(added, 50), "p95 ms": rounded(added, 95) };
 }
 
 async function throughput(concurrency: number): Promise<object> {
@@ -67,7 +67,7 @@ async function throughput(concurrency: number): Promise<object> {
   const start = performance.now();
   const times = await pMap(Array(options.runs).keys(), check, { concurrency });
   const rate = Math.round((1000 * options.runs) / (performance.now() - start));
-  return { clients: concurrency, "checks a second": rate, "median ms": rounded(times, 0.5) };
+  return { clients: concurrency, "checks a second": rate, "median ms": rounded(times, 50) };
 }
 
 if (options.parts.includes("overhead")) console.table([await overhead(false), await overhead(true)]);

@@ -24,7 +24,7 @@ describe.each(formats)("$name, bytes", (format) => {
     const headers = { "x-request-id": "r1", "content-encoding": "gzip", "content-length": "9" };
     const response = await (await setUp(format, [new Response(text, { headers })])).post();
     expect(await response.text()).toBe(text);
-    expect([...response.headers.keys()]).toEqual(["content-type", "x-request-id"]);
+    expect([...response.headers.keys()]).toEqual(["content-type", "x-kevgate-decision-id", "x-request-id"]);
   });
 
   test("passes on an accepted stream as it came", async () => {
