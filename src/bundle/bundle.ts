@@ -1,3 +1,4 @@
+import type { Calibration } from "./calibration.js";
 import type { Policy } from "./policy.js";
 import type { Rule } from "./rule.js";
 
@@ -83,6 +84,10 @@ export interface Bundle {
   writes: ReadonlyMap<string, WriteTool>;
   sortHints: ReadonlyMap<string, SortHint>;
   checklist?: Checklist;
+  /** All that the folder holds, one for each judge. */
+  calibrations?: readonly Calibration[];
+  /** The one that has been applied to the questions and steps above. */
+  calibration?: Calibration;
 }
 
 export const PLACEHOLDER = /\{([^{}]*)\}/g;

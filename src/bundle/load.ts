@@ -4,6 +4,7 @@ import type { Tools } from "../conversation/tools.js";
 import { InputError, messageOf } from "../errors.js";
 import { readText } from "../read-text.js";
 import type { Bundle, CodeFile, WriteTool } from "./bundle.js";
+import { readCalibrations } from "./calibration-file.js";
 import { CHECKLIST, readChecklist } from "./checklist.js";
 import { BundleFolder } from "./folder.js";
 import { MANIFEST, type Manifest, readManifest } from "./manifest.js";
@@ -88,6 +89,7 @@ export async function loadBundle(path: string, options: LoadOptions): Promise<Bu
   }
   await reportUnlistedTools(folder, manifest);
   const checklist = (await readdir(root)).includes(CHECKLIST) ? await readChecklist(folder, policy) : undefined;
+  const calibrations = await readCalibrations(folder);
 
   if (folder.problems.length > 0) throw new BundleError(path, folder.problems);
   return {
@@ -102,5 +104,6 @@ export async function loadBundle(path: string, options: LoadOptions): Promise<Bu
     writes,
     sortHints,
     checklist,
+    calibrations,
   };
 }

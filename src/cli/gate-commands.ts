@@ -14,6 +14,8 @@ export interface GateFlags extends JudgeFlags {
   control?: Control;
   log?: string;
   threshold?: number;
+  /** False with `--no-calibration`. */
+  calibration?: boolean;
   /** False with `--no-judge`. */
   judge: boolean;
   skipJudgeWhenFlagged?: boolean;
@@ -40,6 +42,7 @@ export function gateCommand(program: Command, name: string): Command {
     .addOption(new Option("--preset <name>", "behave as the JevAct paper does").choices(["paper"]))
     .addOption(new Option("--no-judge", "check with code only").conflicts(["model", "judgeUrl"]))
     .option("--threshold <p>", "a question fails when its good answer has at most this (default: 0.05)", probability)
+    .option("--no-calibration", "do not apply the bundle's calibration for the judge")
     .option("--roles <file>", "JSON with lists of tools under read, write and handoff, for tools that no bundle lists")
     .option("--disable <list>", "checks to leave out, separated by commas", listOf(String))
     .option("--control <name>", "for experiments: code-only, judge-only, flag-once, or random:SHARE:SEED", control)

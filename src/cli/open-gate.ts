@@ -37,8 +37,22 @@ export async function gateOptionsOf(flags: GateFlags): Promise<GateOptions> {
   const tools = flags.tools === undefined ? undefined : await readJsonFile(flags.tools, validTools);
   const roles =
     flags.roles === undefined ? undefined : await readJsonFile(flags.roles, (value) => value as GateOptions["roles"]);
+  const calibration = flags.calibration === false ? false : undefined;
   const judge = flags.judge && judgeOptionsOf(flags);
-  return { bundle, policy, preset, tools, roles, skipJudgeWhenFlagged, disable, control, log, threshold, judge };
+  return {
+    bundle,
+    policy,
+    preset,
+    tools,
+    roles,
+    skipJudgeWhenFlagged,
+    disable,
+    control,
+    log,
+    threshold,
+    calibration,
+    judge,
+  };
 }
 
 /** Runs `work` with the gate that the options describe, and closes it. */

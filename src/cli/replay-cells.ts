@@ -1,5 +1,6 @@
 // How figures are written at a terminal.
 import { LABELS, type Label, type Rate, type Rates, type Resampled } from "../evaluation/replay/result.js";
+import { printable } from "../gate/format.js";
 import { sum } from "../sum.js";
 import { formatTable } from "./table.js";
 
@@ -53,3 +54,7 @@ export function ratesTable(
   ]);
   return formatTable([[...names, ...labels.map((label) => HEADINGS[label])], ...body], names.length);
 }
+
+/** Leaves out what is empty. */
+export const lines = (texts: readonly (string | false | null | undefined)[]): string =>
+  texts.flatMap((text) => (text ? [printable(text)] : [])).join("\n");

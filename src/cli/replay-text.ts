@@ -1,12 +1,12 @@
 import type { LimitResult } from "../evaluation/replay/limits.js";
 import type { Auroc, Comparison, DecisionPlace, Rates, ReplaySummary, Setup } from "../evaluation/replay/result.js";
-import { printable } from "../gate/format.js";
 import { shorten } from "../gate/quote.js";
 import {
   callsIn,
   countCell,
   counted,
   flagsIn,
+  lines,
   percent,
   rateCell,
   ratesTable,
@@ -15,9 +15,6 @@ import {
 } from "./replay-cells.js";
 
 const FIRST_FEW = 12;
-
-const lines = (texts: readonly (string | false | null | undefined)[]): string =>
-  texts.flatMap((text) => (text ? [printable(text)] : [])).join("\n");
 
 /** The first few, and a line about the rest. */
 function cut<T>(items: readonly T[], details: boolean | undefined): [shown: readonly T[], rest: string] {
@@ -108,11 +105,12 @@ function judgeLines({ addedByJudge: added, auroc, judge, tokens, requests }: Rep
 }
 
 function latencyLine({ latency, tokens }: ReplaySummary): string {
-  if (!latency) return tokens ? "Latency: unknown, since some requests failed or were answered piecemeal." : "";
+  if (!latency)
+    return tokens ? "Latency: unknown, since some checks were never timed with all their questions at once." : "";
   const { median, p95, stored, count, atOnce = 1 } = latency;
   const ms = (value: number): string => `${value < 10 ? value.toFixed(1) : whole(value)} ms`;
   const load = atOnce > 1 ? `, with up to ${atOnce} requests at once` : "";
-  const earlier = stored > 0 ? ` ${whole(stored)} of ${whole(count)} were timed in an earlier run.` : "";
+  const earlier = stored > 0 ? ` ${whole(stored)} of ${whole(count)} are the stored times of earlier requests.` : "";
   return `Latency of a check: median ${ms(median)}, p95 ${ms(p95)}${load}.${earlier}`;
 }
 

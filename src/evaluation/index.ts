@@ -1,4 +1,6 @@
 // `kevgate/evaluation`. It is apart from `kevgate`, so that an agent in production loads none of it.
+export type { Calibration } from "../bundle/calibration.js";
+export { type CalibrateOptions, type CalibrationResult, calibrate, TooFewCallsError } from "./calibrate/calibrate.js";
 export { type Episode, readEpisodes } from "./episode.js";
 export type { Placed } from "./records.js";
 export { checkLimits, type LimitResult, type Limits } from "./replay/limits.js";

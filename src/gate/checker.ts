@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import type { AgentMessage } from "../conversation/message.js";
 import { KevgateError, messageOf } from "../errors.js";
 import { abortable } from "./abortable.js";
+import { appliedIn, nameOf } from "./calibration.js";
 import { type DecisionContext, decide } from "./decide.js";
 import { logDecision } from "./decision-log.js";
 import { gatherEvidence } from "./evidence.js";
@@ -46,7 +47,7 @@ export class Checker {
 
   get context(): DecisionContext {
     const { bundle, judge, preset, threshold } = this.checkers;
-    return { bundle, preset, threshold, judgeName: judge && (judge.info?.model ?? "the caller's judge") };
+    return { bundle, preset, threshold, judgeName: judge && nameOf(judge) };
   }
 
   /** `read` may throw for a request that cannot be read, which a gate that only watches must not pass on. */
@@ -138,7 +139,7 @@ export class Checker {
         judge: model === undefined ? undefined : { model, sha256: this.judgeSha256 },
       };
       const result = { attempt: attempt + 1, outcome, action, findings, notes, evidence, timings };
-      const settings = { preset, control, threshold };
+      const settings = { preset, control, threshold, calibration: appliedIn(bundle) };
       await logDecision({ version: RECORD_VERSION, id, time, now, ...by, ...settings, ...result }, this.checkers);
     };
     return { verdict, record };

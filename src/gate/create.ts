@@ -4,6 +4,7 @@ import { readTools } from "../conversation/tools.js";
 import { InputError } from "../errors.js";
 import type { Judge } from "../judge/judge.js";
 import { Sandbox } from "../sandbox/sandbox.js";
+import { calibratedFor, nameOf } from "./calibration.js";
 import { validatorFor } from "./checks/arguments.js";
 import { prepareLog } from "./decision-log.js";
 import { DecisionGate, type Gate } from "./gate.js";
@@ -47,8 +48,13 @@ export async function openGate(
     }
     opened = usesJudge && !isJudge(choice) ? await open(choice) : undefined;
     const judge = usesJudge && isJudge(choice) ? choice : opened;
-    const judgeSha256 = log || onDecision ? await judge?.sha256?.() : undefined;
-    return new DecisionGate({ ...checkers, judge }, { ownsJudge: opened !== undefined, judgeSha256 });
+    const mayBeCalibrated = settings.calibration !== false && !!bundle?.calibrations?.length;
+    const judgeSha256 = log || onDecision || mayBeCalibrated ? await judge?.sha256?.() : undefined;
+    const identity = mayBeCalibrated && judge ? { model: nameOf(judge), sha256: judgeSha256 } : undefined;
+    return new DecisionGate(
+      { ...checkers, bundle: calibratedFor(bundle, identity), judge },
+      { ownsJudge: opened !== undefined, judgeSha256, uncalibrated: bundle },
+    );
   } catch (error) {
     await Promise.all([sandbox?.close(), opened?.close?.()]);
     throw error;

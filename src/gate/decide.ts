@@ -1,6 +1,7 @@
 import type { Bundle } from "../bundle/bundle.js";
 import { citeLines } from "../bundle/policy.js";
 import { blame } from "../bundle/rule.js";
+import { entryFor } from "./calibration.js";
 import { isBuiltIn } from "./checks/built-in-questions.js";
 import { skippedCall } from "./checks/end-of-turn.js";
 import { GIVES_UP, openSteps, RESOLVED } from "./checks/handoff.js";
@@ -30,8 +31,8 @@ function outcomeOf(findings: readonly Finding[]): Outcome {
   return findings.every(({ source }) => source === "error") ? "error" : "flag";
 }
 
-function ruleOnWrite(evidence: Evidence, { bundle, preset, threshold = DEFAULT_THRESHOLD }: DecisionContext): Ruling {
-  const { call, argumentProblem, suspicions = [], derived, deriveFailure, answers = [], judgeFailure } = evidence;
+function ruleOnWrite(evidence: Evidence, { bundle, preset, threshold }: DecisionContext): Ruling {
+  const { call, argumentProblem, suspicions = [], derived, deriveFailure, judgeFailure } = evidence;
   const name = call?.name ?? "";
   const objections: Objection[] = [];
   if (evidence.isPicked)
@@ -53,8 +54,12 @@ function ruleOnWrite(evidence: Evidence, { bundle, preset, threshold = DEFAULT_T
   if (judgeFailure !== undefined) {
     objections.push({ source: "error", id: "judge_failed", text: `The judge failed on ${name}: ${judgeFailure}` });
   }
-  const failed = new Set(answers.filter((answer) => supportOf(answer) <= threshold).map(({ id }) => id));
-  const rule = bundle?.writes.get(listedName(name, bundle))?.rule;
+  const tool = listedName(name, bundle);
+  const answers = evidence.answers?.filter(({ id }) => !entryFor(bundle, tool, id)?.dropped) ?? [];
+  const thresholdOf = (id: string): number =>
+    threshold ?? (entryFor(bundle, tool, id) && bundle?.calibration?.threshold?.value) ?? DEFAULT_THRESHOLD;
+  const failed = new Set(answers.filter((answer) => supportOf(answer) <= thresholdOf(answer.id)).map(({ id }) => id));
+  const rule = bundle?.writes.get(tool)?.rule;
   const blamed = [...(rule ? blame(rule, failed) : []), ...[...failed].filter(isBuiltIn)];
   for (const { id, text, badIf, probability, lines } of answers.filter(({ id }) => blamed.includes(id))) {
     objections.push({ source: "judge", id, text: `${text} The judge's answer is ${badIf}.`, probability, lines });

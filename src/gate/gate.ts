@@ -3,6 +3,7 @@ import type { AgentMessage } from "../conversation/message.js";
 import { type ChatMessage, readProposal } from "../conversation/openai.js";
 import { InputError } from "../errors.js";
 import type { Judge, JudgeInfo } from "../judge/judge.js";
+import { calibratedFor } from "./calibration.js";
 import { Checker } from "./checker.js";
 import { type DecisionContext, decide } from "./decide.js";
 import type { GuardRequest, GuardResult, Propose } from "./guard-types.js";
@@ -38,16 +39,22 @@ export interface Gate {
   close(): Promise<void>;
 }
 
+interface Provenance {
+  ownsJudge?: boolean;
+  judgeSha256?: string;
+  /** The bundle as it was loaded. A logged check may be another judge's. */
+  uncalibrated?: Bundle;
+}
+
 export class DecisionGate implements Gate {
   readonly #checkers: Checkers;
   readonly #checker: Checker;
+  readonly #uncalibrated: Bundle | undefined;
   readonly #ownsJudge: boolean;
   #closing: Promise<unknown> | undefined;
 
-  constructor(
-    checkers: Checkers,
-    { ownsJudge = false, judgeSha256 }: { ownsJudge?: boolean; judgeSha256?: string } = {},
-  ) {
+  constructor(checkers: Checkers, { ownsJudge = false, judgeSha256, uncalibrated = checkers.bundle }: Provenance = {}) {
+    this.#uncalibrated = uncalibrated;
     this.#checkers = checkers;
     this.#checker = new Checker(checkers, judgeSha256);
     this.#ownsJudge = ownsJudge;
@@ -70,14 +77,18 @@ export class DecisionGate implements Gate {
     return this.#checker.context;
   }
 
-  /** What a logged check is decided under again: today's rules, and the settings of its day unless this gate has its own. */
-  contextOf({ preset, threshold, judge }: DecisionRecord): DecisionContext {
-    return { bundle: this.bundle, preset, threshold: this.#checkers.threshold ?? threshold, judgeName: judge?.model };
+  /** What a logged check is decided under again: today's bundle, and the record's settings unless this gate has its own. */
+  contextOf({ preset, threshold, judge, calibration, bundle: logged }: DecisionRecord): DecisionContext {
+    const wasTurnedOff = !calibration && logged?.sha256 === this.bundle?.hash;
+    const applies = this.#checkers.calibration ?? !wasTurnedOff;
+    const bundle = calibratedFor(this.#uncalibrated, applies ? judge : undefined);
+    return { bundle, preset, threshold: this.#checkers.threshold ?? threshold, judgeName: judge?.model };
   }
 
   /** This gate with a wrapper in its judge's place. It shares all else, so it is never closed itself. */
   through(judge: Judge): DecisionGate {
-    return new DecisionGate({ ...this.#checkers, judge }, { judgeSha256: this.#checker.judgeSha256 });
+    const provenance = { judgeSha256: this.#checker.judgeSha256, uncalibrated: this.#uncalibrated };
+    return new DecisionGate({ ...this.#checkers, judge }, provenance);
   }
 
   check(request: CheckRequest): Promise<Verdict> {

@@ -27,6 +27,8 @@ export interface GateSettings {
   disable?: readonly OptionalCheck[];
   /** A question fails when the judge leaves its good answer no more than this. It comes before a calibration's. */
   threshold?: number;
+  /** With `false`, the bundle's calibration for the judge is not applied. */
+  calibration?: boolean;
   /** Spares the judge a call that code has flagged. The agent then hears of the judge's objections one try later. */
   skipJudgeWhenFlagged?: boolean;
   /** How long the judge may take over one request, waiting included, before that counts as its failure. */
@@ -85,6 +87,7 @@ export const gateOptions = z
     roles: z.strictObject({ read: names, write: names, handoff: names }).partial(),
     disable: z.array(z.enum(OPTIONAL_CHECKS)),
     threshold: z.number().min(0).lt(1),
+    calibration: z.boolean(),
     skipJudgeWhenFlagged: z.boolean(),
     judgeTimeoutMs: z.int32().positive(),
     budgets: z.strictObject({ write: budget, handoff: budget, turn: budget }).partial(),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { readShape } from "../conversation/shape.js";
 import { InputError } from "../errors.js";
+import type { AppliedCalibration } from "./calibration.js";
 import type { Evidence } from "./evidence.js";
 import type { Control } from "./options.js";
 import type { Finding, Outcome, Verdict } from "./verdict.js";
@@ -23,6 +24,7 @@ export interface DecisionRecord {
   control?: Control;
   /** The gate's option, where it was set. */
   threshold?: number;
+  calibration?: AppliedCalibration;
   /** 1 for a step's first proposal. */
   attempt: number;
   outcome: Outcome;

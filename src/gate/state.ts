@@ -10,6 +10,9 @@ import { mustGiveWay } from "./pace.js";
 import { quote, word } from "./quote.js";
 import { sortOptions } from "./sort-options.js";
 
+/** Raise it with any change to what the judge reads: a calibration holds only for the states that it was made on. */
+export const STATE_FORMAT = 1;
+
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 /** Each write's state shows its siblings, so without a limit the cost would grow as the square of their number. */
 const MAX_SIBLINGS = 8;

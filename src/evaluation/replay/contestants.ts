@@ -21,6 +21,7 @@ export type ReplayedGateOptions = Pick<
   | "roles"
   | "disable"
   | "threshold"
+  | "calibration"
   | "skipJudgeWhenFlagged"
   | "control"
   | "log"
@@ -76,15 +77,15 @@ export class Contestants {
 
   /** From one result of each gate. */
   setupsOf(results: readonly EpisodeResult[]): Setup[] {
-    return results.map(({ context: { bundle, judgeName, threshold } }, gate) => ({
-      bundle: bundle && { name: bundle.name, sha256: bundle.hash },
-      judge:
-        judgeName === undefined
-          ? undefined
-          : { model: judgeName, validatedContext: this.replayers[gate]?.judge?.source.info?.validatedContext },
-      threshold: threshold ?? DEFAULT_THRESHOLD,
-      isCalibrated: false,
-    }));
+    return results.map(({ context: { bundle, judgeName: model, threshold } }, gate) => {
+      const { sha256, info } = this.replayers[gate]?.judge?.source ?? {};
+      return {
+        bundle: bundle && { name: bundle.name, sha256: bundle.hash },
+        judge: model === undefined ? undefined : { model, sha256, validatedContext: info?.validatedContext },
+        threshold: threshold ?? bundle?.calibration?.threshold?.value ?? DEFAULT_THRESHOLD,
+        isCalibrated: bundle?.calibration !== undefined,
+      };
+    });
   }
 
   async close(): Promise<void> {

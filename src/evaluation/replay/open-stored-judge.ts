@@ -40,7 +40,7 @@ async function storedModel(choice: NativeJudgeOptions, options: StoreOptions): P
   });
   const info = store.info(opened) ?? (await open()).info;
   const close = async (): Promise<void> => judge?.close?.();
-  return new StoredJudge({ info, sha256: async () => sha256, countsTokens: true, open, close }, store);
+  return new StoredJudge({ info, sha256, countsTokens: true, open, close }, store);
 }
 
 /** A model is known by its file's hash, and a server by its address. The caller's own judge needs `sha256` to be known. */
@@ -48,8 +48,7 @@ export async function openStoredJudge(choice: JudgeOptions | Judge, options: Sto
   if (isJudge(choice)) {
     const sha256 = await choice.sha256?.();
     const source = { info: choice.info, countsTokens: !!choice.countTokens, open: async () => choice };
-    const known = sha256 === undefined ? {} : { sha256: async () => sha256 };
-    return new StoredJudge({ ...source, ...known }, await openStore(sha256, options));
+    return new StoredJudge({ ...source, sha256 }, await openStore(sha256, options));
   }
   if (!("url" in choice)) return storedModel(choice, options);
   const judge = await openJudge(choice);

@@ -72,7 +72,7 @@ export interface Timings {
   totalMs: number;
   deriveMs: number;
   judgeMs: number;
-  /** `judgeMs` was measured in an earlier run, and stored with the answers. */
+  /** `judgeMs` is that of an earlier request, stored with its answers. */
   isStored: boolean;
   /** The most requests that the judge had in hand meanwhile. Absent when that is not known. */
   atOnce?: number;
@@ -125,7 +125,7 @@ export interface Spread {
 /** What a replay checked with. */
 export interface Setup {
   bundle?: { name: string; sha256: string };
-  judge?: { model: string; validatedContext?: number };
+  judge?: { model: string; sha256?: string; validatedContext?: number };
   /** The option's, else the calibration's, else the default. */
   threshold: number;
   isCalibrated: boolean;
@@ -172,7 +172,7 @@ export interface ReplaySummary extends Setup, Record<Kind, Counts> {
   auroc: { all: Auroc; within: Auroc; past: Auroc } | null;
   /** The wrong writes that passed. `brokeNothing` is false where a question failed and the rule still held. */
   missed: (DecisionPlace & { brokeNothing: boolean })[];
-  /** Milliseconds for each checked proposal, without read-ahead. `stored` of them rest on an earlier run's times. */
+  /** Milliseconds for each checked proposal, without read-ahead. `stored` of them rest on stored times. */
   latency: (Spread & { stored: number; atOnce?: number }) | null;
   /** Of the judge's states. */
   tokens: (Spread & { total: number; pastValidatedLength: number }) | null;

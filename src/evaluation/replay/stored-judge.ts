@@ -6,7 +6,8 @@ import { type AnswerStore, keyOf, type RequestTime } from "./answer-store.js";
 export type Timed = (RequestTime & { isStored: boolean }) | undefined;
 
 /** All that is known of a judge before it is opened. */
-export interface JudgeSource extends Pick<Judge, "info" | "sha256" | "close"> {
+export interface JudgeSource extends Pick<Judge, "info" | "close"> {
+  sha256?: string;
   countsTokens: boolean;
   /** Gives the same judge each time. */
   open(): Promise<Judge>;
@@ -56,7 +57,12 @@ export class StoredJudge {
       times[place] = time;
       return { answers };
     };
-    return { info, sha256, ask, countTokens: countsTokens ? (text) => this.#countTokens(text) : undefined };
+    return {
+      info,
+      ask,
+      sha256: sha256 === undefined ? undefined : async () => sha256,
+      countTokens: countsTokens ? (text) => this.#countTokens(text) : undefined,
+    };
   }
 
   async #ask(request: JudgeRequest, options?: AskOptions): Promise<JudgeResponse & { time: Timed }> {

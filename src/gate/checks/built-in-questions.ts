@@ -18,4 +18,6 @@ export const INTENT: readonly BundleQuestion[] = [
   ],
 ].map(([id = "", text = ""]) => ({ id, text, badIf: "yes", lines: [] }));
 
+export const BUILT_IN: readonly BundleQuestion[] = [REQUESTED_ACTION, ...INTENT];
+
 export const isBuiltIn = (id: string): boolean => id.includes(".");

@@ -1,0 +1,19 @@
+import type { Command } from "commander";
+import { gateCommand } from "./gate-commands.js";
+import { addEpisodeFlags, type EpisodeFlags, share } from "./replay-command.js";
+
+export interface CalibrateFlags extends EpisodeFlags {
+  falseFlagRate?: number;
+  dryRun?: boolean;
+}
+
+export function addCalibrateCommand(program: Command): void {
+  addEpisodeFlags(gateCommand(program, "calibrate"))
+    .description("drop the questions and steps that one judge misreads, and choose its threshold")
+    .option("--false-flag-rate <share>", "the share of right writes that the judge may flag (default: 2%)", share)
+    .option("--dry-run", "show the result, and store nothing")
+    .action(async (files: string[], flags: CalibrateFlags) => {
+      const { runCalibrate } = await import("./calibrate.js");
+      process.exitCode = await runCalibrate(files, flags);
+    });
+}
