@@ -1,6 +1,7 @@
 import type { CompileResult, FinishedCompile, PendingCompile } from "../compiler/compile.js";
 import { printable } from "../gate/format.js";
 import { shorten } from "../gate/quote.js";
+import { formatCalibrated } from "./calibrate.js";
 import { formatTable } from "./table.js";
 import { testLines } from "./test.js";
 
@@ -58,6 +59,8 @@ export function formatCompile(result: CompileResult, out: string): string {
     ...choices(result),
     ...trials(result),
     testLines(result.tests, true).join("\n"),
+    ...(result.calibration ? [formatCalibrated(result.calibration)] : []),
+    ...(result.notCalibrated ? [`Not calibrated: ${result.notCalibrated}`] : []),
     ...changed(result),
     `Answers: ${stored} stored and ${asked} new, for ${inputTokens} tokens in and ${outputTokens} out.\n` +
       `Compiled ${out}. Steps run: ${result.steps.join(", ")}.`,

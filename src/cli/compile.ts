@@ -37,11 +37,11 @@ async function answersTo({ pending }: PendingCompile): Promise<void> {
 export async function runCompile(flags: CompileFlags): Promise<number> {
   const { policy, out, episodes, now, exchange, answers, concurrency, giveUp, checklist, policyBeside, name } = flags;
   const hasJudge = flags.model !== undefined || flags.judgeUrl !== undefined;
-  const { tools = [], roles } = await gateOptionsOf({ ...flags, judge: hasJudge });
+  const { tools = [], roles, judge } = await gateOptionsOf({ ...flags, judge: hasJudge });
   const said = new Set<string>();
   const options: CompileOptions = {
     ...{ policy, tools, out, episodes, now, exchange, answers, concurrency },
-    ...{ roles, giveUp, checklist, policyBeside, name, discardEdits: flags.discardEdits },
+    ...{ roles, judge, giveUp, checklist, policyBeside, name, discardEdits: flags.discardEdits },
     llm: llmOf(flags),
     onProgress(message) {
       // With --wait, each round goes over the stored answers again.

@@ -1,13 +1,9 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import { CHECKLIST } from "../bundle/checklist.js";
-import { BundleError } from "../bundle/load.js";
 import { MANIFEST } from "../bundle/manifest.js";
 import { readShape } from "../conversation/shape.js";
 import { InputError } from "../errors.js";
 import { Sandbox } from "../sandbox/sandbox.js";
-import { type TestReport, testIn } from "./cases/test-bundle.js";
 import { chooseRoles, type Draft, draft, type ToolChoice } from "./draft.js";
 import { openAsker, readPolicy, toolsOf } from "./inputs.js";
 import { type PendingPrompt, Unanswered, type Usage } from "./llm/asker.js";
@@ -16,10 +12,11 @@ import { type CompileOptions, compileOptions, type Settings } from "./options.js
 import { Assembly } from "./output/assembly.js";
 import { POLICY } from "./output/documents.js";
 import type { Change } from "./output/edits.js";
-import { type Files, install, writeFiles } from "./output/install.js";
+import { install } from "./output/install.js";
 import { LOCK } from "./output/lock.js";
 import { Present } from "./output/present.js";
 import { material } from "./prompts/material.js";
+import { type Rehearsal, rehearse } from "./rehearse.js";
 import { survey } from "./steps/survey.js";
 
 interface Progress {
@@ -35,10 +32,10 @@ export interface PendingCompile extends Progress {
   pending: PendingPrompt[];
 }
 
-export interface FinishedCompile extends Progress, Draft {
+export interface FinishedCompile extends Progress, Draft, Rehearsal {
+  /** Those of the method's steps that ran. */
+  steps: string[];
   status: "done";
-  /** The bundle's cases, of which only people's edits can fail, and the clauses that nothing enforces. */
-  tests: TestReport;
   /** Against the bundle that was there. */
   policyChanges: { added: number[]; removed: number[] };
   changes: Change[];
@@ -57,23 +54,6 @@ async function editableIn({ out, discardEdits }: Settings, present: Present, san
   }
   if (present.texts.has(MANIFEST)) await Present.requireSound(out, sandbox);
   return present;
-}
-
-/** Loads and tests the new bundle elsewhere, before anything is replaced. */
-async function rehearse(files: Files, { out, policy, tools }: Settings, sandbox: Sandbox): Promise<TestReport> {
-  const bundle = await mkdtemp(join(tmpdir(), "kevgate-compile-"));
-  try {
-    await writeFiles(bundle, files);
-    const report = await testIn(sandbox, { bundle, policy, tools });
-    return {
-      ...report,
-      cases: report.cases.map((each) => ({ ...each, file: join(out, relative(bundle, each.file)) })),
-    };
-  } catch (error) {
-    throw error instanceof BundleError ? new BundleError(`${out}, with your edits kept,`, error.problems) : error;
-  } finally {
-    await rm(bundle, { recursive: true });
-  }
 }
 
 async function run(given: Settings, sandbox: Sandbox): Promise<CompileResult> {
@@ -102,7 +82,7 @@ async function run(given: Settings, sandbox: Sandbox): Promise<CompileResult> {
   }
 
   const obsolete = assembly.finish(found);
-  const tests = await rehearse(assembly.files, settings, sandbox);
+  const rehearsal = await rehearse(assembly, settings, sandbox);
   // An LLM takes minutes, in which someone may have saved an edit.
   await found.requireUnchanged(settings.out);
   settings.signal?.throwIfAborted();
@@ -110,7 +90,7 @@ async function run(given: Settings, sandbox: Sandbox): Promise<CompileResult> {
   await install(settings.out, new Map(changed), obsolete);
   const { changes, policy: diff } = assembly.edits;
   const policyChanges = { added: diff.added, removed: diff.removed };
-  return { status: "done", ...progress, ...drafted, tests, policyChanges, changes };
+  return { status: "done", ...progress, ...drafted, ...rehearsal, steps: assembly.steps, policyChanges, changes };
 }
 
 /** Compiles a written policy into a bundle. A compile that fails, or waits for answers, leaves the folder as it was. */

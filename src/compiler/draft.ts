@@ -21,7 +21,6 @@ export interface ToolChoice {
 }
 
 export interface Draft {
-  steps: string[];
   giveUp: string[];
   /** By write tool. */
   repairs: Record<string, RepairSummary>;
@@ -85,5 +84,5 @@ export async function draft(
     sort: Object.fromEntries(survey.sort.map(({ tool, list, by }) => [tool, { list: list ?? undefined, by }])),
   });
   const repairs = Object.fromEntries(tools.map(({ name, summary }) => [name, summary]));
-  return { steps, giveUp: giveUp ?? survey.give_up, repairs };
+  return { giveUp: giveUp ?? survey.give_up, repairs };
 }

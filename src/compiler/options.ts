@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ToolRole } from "../bundle/bundle.js";
+import type { GateOptions } from "../gate/options.js";
 import { isoTime } from "./cases/case-file.js";
 import type { Llm, LlmOptions } from "./llm/llm.js";
 
@@ -27,6 +28,8 @@ export interface CompileOptions {
   giveUp?: readonly string[];
   /** Whether to make the hand-off checklist. A bundle that has one keeps it. */
   checklist?: boolean;
+  /** The judge to calibrate the bundle for, on the episodes. None by default. */
+  judge?: GateOptions["judge"];
   /** Leaves the policy's text out of the bundle. A bundle without it stays so. */
   policyBeside?: boolean;
   /** By default, the bundle's present name, or else its folder's. */
@@ -62,12 +65,14 @@ export const compileOptions = z
     roles: z.strictObject({ read: words, write: words, handoff: words }).partial().default({}),
     giveUp: words.min(1).optional(),
     checklist: z.boolean().optional(),
+    judge: z.custom<GateOptions["judge"]>().optional(),
     policyBeside: z.boolean().optional(),
     name: word.optional(),
     discardEdits: z.boolean().optional(),
     onProgress: z.custom<(message: string) => void>((value) => typeof value === "function").optional(),
     signal: z.instanceof(AbortSignal).optional(),
   })
-  .refine(({ llm, exchange }) => !llm !== !exchange, "give either an LLM (--llm-model) or a folder (--exchange)");
+  .refine(({ llm, exchange }) => !llm !== !exchange, "give either an LLM (--llm-model) or a folder (--exchange)")
+  .refine(({ judge, episodes }) => !judge || episodes.length > 0, "calibrating for a judge needs episodes");
 
 export type Settings = z.output<typeof compileOptions>;

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
 import { createGate } from "../../src/index.js";
 import { call, exchange, propose, scriptedJudge } from "../gate/fixtures.js";
@@ -168,4 +168,19 @@ test("a call of unknown time is left out if the time would decide", async () => 
   const options = { llm, episodes: episodes({ waiting: 0 }, { waiting: 3 }) };
   expect((await compile(options)).repairs.renew).toMatchObject({ calls: 1, leftOut: 1 });
   expect((await compile({ ...options, now: "2030-01-01" })).repairs.renew).toMatchObject({ calls: 2, upheld: 1 });
+});
+
+test("with a judge the filters run too, and a question that it fails on most calls is dropped for it", async () => {
+  const { compile, episodes, read, out, folder } = desk();
+  vi.stubEnv("KEVGATE_CACHE", folder);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const options = { judge: scriptedJudge({ named: 0 }), now: "2030-01-01" };
+  const few = await compile({ ...options, episodes: episodes({ waiting: 0 }) });
+  expect([few.notCalibrated, few.steps.at(-1)]).toEqual([expect.stringContaining("too few"), "repair"]);
+  await compile({ ...options, episodes: episodes(...Array(60).fill({ waiting: 0 })) });
+  expect(parse(read("bundle.yaml")).steps.at(-1)).toBe("question_filter");
+  const gate = await createGate({ bundle: out, judge: options.judge });
+  onTestFinished(() => gate.close());
+  const messages = exchange("get_loan", { loan_id: "L9" }, { waiting: 0 });
+  expect((await gate.check({ messages, proposal: propose(call("renew", { loan_id: "L9" })) })).outcome).toBe("pass");
 });

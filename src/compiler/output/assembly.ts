@@ -1,3 +1,4 @@
+import { parse } from "yaml";
 import type { ToolRole } from "../../bundle/bundle.js";
 import { CHECKLIST } from "../../bundle/checklist.js";
 import { MANIFEST } from "../../bundle/manifest.js";
@@ -104,6 +105,15 @@ export class Assembly {
       sort: sort.size > 0 ? Object.fromEntries(sort) : undefined,
     });
     if (made.policy.file) this.#addText(POLICY, `${this.policy.lines.join("\n")}\n`);
+  }
+
+  get steps(): string[] {
+    return parse(this.files.get(MANIFEST) as string).steps;
+  }
+
+  addStep(step: string): void {
+    const manifest = this.files.get(MANIFEST) as string;
+    this.files.set(MANIFEST, yamlText({ ...parse(manifest), steps: [...this.steps, step] }, manifest));
   }
 
   /** Adds the lock, and returns the files that the bundle no longer has. `found` includes those whose edits are discarded. */

@@ -78,7 +78,9 @@ export function describeResults(calls: readonly LoggedCall[]): string[] {
       const abridged = shorten(JSON.stringify(abridge(contentOf(text))), MAX_LENGTH);
       return `Called with ${oneLine(call?.arguments ?? "{}", 600)}, it returned ${abridged}`;
     }),
-    ...(Object.keys(words).length > 0 ? [`Values seen in some fields (there may be others): ${JSON.stringify(words)}`] : []),
+    ...(Object.keys(words).length > 0
+      ? [`Values seen in some fields (there may be others): ${JSON.stringify(words)}`]
+      : []),
     ...[...errors.values()].slice(0, MAX_ERRORS).map((text) => `An error that it returned: ${oneLine(text, 200)}`),
   ];
 }
