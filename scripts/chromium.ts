@@ -12,5 +12,8 @@ export const chromiumPath =
 
 export function launchChromium(): Promise<Browser> {
   if (!chromiumPath) throw new Error("found no Chromium: put it on the PATH, or name it in KEVGATE_TEST_CHROMIUM");
-  return chromium.launch({ executablePath: chromiumPath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({
+    executablePath: chromiumPath,
+    args: ["--disable-gpu", "--disable-quic"],
+  });
 }

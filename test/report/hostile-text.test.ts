@@ -60,7 +60,9 @@ describe.skipIf(!chromiumPath)("hostile text in Chromium", () => {
   test("the chart's tooltips hold figures, and no tool's or judge's name", async () => {
     const { page } = await open(await hostileReplay());
     await page.locator('.curve path[stroke="white"]').first().hover({ force: true });
-    await expect.poll(() => page.locator(".curve").textContent()).toMatch(/95% sure.*of 1 wrong writes caught/);
+    await expect
+      .poll(() => page.locator(".curve").textContent())
+      .toMatch(/1 of 1 wrong writes caught1 of 1 right writes flagged/);
     expect(await page.locator(".curve").textContent()).not.toContain("script");
   });
 

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { BUILT_IN } from "../../../gate/checks/built-in-questions.js";
 import { type CheckFigures, KINDS, type Kind, type Rates } from "../../replay/result.js";
 import { checkOf } from "../data.js";
 import { useReport } from "./context.js";
@@ -45,7 +46,7 @@ export function Breakdowns() {
   const checkRow = ({ tool, source, id, rates }: CheckFigures): RatesRow => {
     const isSame = (check: (typeof declared)[number]): boolean =>
       check.id === id && check.tool === tool && source === (check.kind === "violation" ? "code" : "judge");
-    const text = declared.find(isSame)?.text;
+    const text = (declared.find(isSame) ?? BUILT_IN.find((question) => question.id === id))?.text;
     const about = [tool, text && id, source !== "judge" && SOURCE_NAMES[source]].filter(Boolean).join(" · ");
     return { name: text ?? <code>{id}</code>, about, rates, filters: { tool, check: checkOf({ source, id }) } };
   };

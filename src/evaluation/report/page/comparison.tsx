@@ -31,8 +31,12 @@ export function Comparison() {
       </p>
       <RatesTable heading="Gate" rows={rows} />
       <ul>
-        {change.wrong && <li>Change in wrong writes caught: {withRange(change.wrong, points)} percentage points.</li>}
-        {change.right && <li>Change in right writes flagged: {withRange(change.right, points)} percentage points.</li>}
+        {change.wrong && (
+          <li>Wrong writes caught, second gate less this one: {withRange(change.wrong, points)} percentage points.</li>
+        )}
+        {change.right && (
+          <li>Right writes flagged, second gate less this one: {withRange(change.right, points)} percentage points.</li>
+        )}
         {errors > 0 && <li>The second gate could not check {counted(errors, "proposal")}.</li>}
         {differences.map(({ place, tool = "a reply", second }, index) => (
           <li key={index}>

@@ -63,7 +63,7 @@ export function TradeOff() {
           <ThresholdSlider />
           <p class="muted">
             {isSwept
-              ? `The slider decides every write again from the judge's recorded answers, throughout this report. The replay's threshold is ${summary.isCalibrated ? "" : "not "}calibrated for this judge. One that is picked on these episodes will look better here than on new ones.`
+              ? `The slider decides every write again from the judge's recorded answers, throughout this report. The bundle has ${summary.isCalibrated ? "a" : "no"} calibration for this judge. A threshold that is picked on these episodes will look better here than on new ones.`
               : "There is no threshold to move, because no judge answered on a write. Code either finds a violation or does not."}
           </p>
         </div>

@@ -58,6 +58,7 @@ function optionOf({ stops, figures }: Report): EChartsCoreOption {
       ? series("Code only", COLOURS.code, isTradeOff ? [figures] : stops, "codeOnly", {
           symbol: "diamond",
           symbolSize: 13,
+          z: 6,
         })
       : []),
     ...series(isSwept ? "Full gate" : "This gate", COLOURS.gate, [figures], "gate", now),

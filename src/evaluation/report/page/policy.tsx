@@ -89,8 +89,8 @@ function Clauses({ policy: { clauses, rules, undeclared, untested } }: { policy:
     <>
       <section class="headline">
         <h1>
-          The gate checks {number(enforced.length)} {hasText && `of ${number(enforced.length + gaps.length)} `}lines of
-          the policy
+          The gate checks {undeclared.length > 0 && "at least "}
+          {number(enforced.length)} {hasText && `of ${number(enforced.length + gaps.length)} `}lines of the policy
         </h1>
         <p class="lead">
           Beside each line are the checks that cite it. <b>Code</b> computes from the records, and the <b>judge</b>{" "}
