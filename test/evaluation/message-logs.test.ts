@@ -71,6 +71,8 @@ test.each([
 test("an episode's identity and outcome", () => {
   const episode = readEpisode({ id: 7, taskId: 0, reward: 0.5, policy: "Be kind.", messages: [] });
   expect(episode).toMatchObject({ id: "7", taskId: "0", solved: false, policy: "Be kind." });
+  expect(readEpisode({ reward: "1.0", messages: [] }).solved).toBe(true);
+  expect(() => readEpisode({ reward: "good", messages: [] })).toThrow("reward: expected a number");
 });
 
 test("empty and repeated ids become unique, and keep their labels and results", () => {

@@ -74,6 +74,8 @@ test("episodes are scored too, and a file without rewards is refused", async () 
   await expect(score([tau2(["??"])])).rejects.toThrow("no trial that ran and has a reward");
 });
 
+test("a missing file is named with the cause", () => expect(score(["nowhere.json"])).rejects.toThrow("ENOENT"));
+
 describe("BFCL", () => {
   const sheet = (total_count, ...failed) =>
     jsonLines([

@@ -85,6 +85,10 @@ function* unpackAll(early: { place: string; value: Packed<unknown> }[], header: 
   for (const { place, value } of early) yield { place, value: value.unpack(), header };
 }
 
+function withoutInternals(message: string): string {
+  return message.replace(/chunk position "\d+" \(absolute position "(\d+)"\)/, "byte $1").replace(/ in state .*/s, "");
+}
+
 /** Streams the records of one JSON document, or of several in a row, however they are laid out. */
 export async function* readDocuments(path: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<FileRecord> {
   const splitter = new Splitter(path);
@@ -104,7 +108,7 @@ export async function* readDocuments(path: string, chunks: AsyncIterable<Buffer>
     splitter.salvage();
     yield* splitter.take();
     const isSyntax = !(error instanceof Error && "code" in error);
-    const cause = isAtEnd ? "the file ends in the middle of it" : messageOf(error).replace(/ in state \w+.*/s, "");
+    const cause = isAtEnd ? "the file ends in the middle of it" : withoutInternals(messageOf(error));
     yield { place, problem: `${isSyntax ? "not valid JSON, so " : ""}reading stopped: ${cause}` };
   }
 }

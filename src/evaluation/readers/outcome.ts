@@ -16,7 +16,7 @@ export interface Outcome {
 /** The task and the reward of a tau2 simulation or of an episode. */
 export function outcomeOf(record: Fields): Outcome {
   const reward = fieldsOf(record.reward_info).reward ?? record.reward ?? undefined;
-  if (reward !== undefined && typeof reward !== "number" && typeof reward !== "boolean") {
+  if (reward !== undefined && (typeof reward === "object" || reward === "" || Number.isNaN(Number(reward)))) {
     throw new InputError(`reward: expected a number, and got ${JSON.stringify(reward).slice(0, 40)}`);
   }
   const neverRan = record.termination_reason === "infrastructure_error";

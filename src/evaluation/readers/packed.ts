@@ -2,14 +2,14 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 
 /** A JSON value that has to wait for the end of its file, kept in a small part of the memory. */
 export class Packed<T> {
-  // Text, since a Buffer would keep the whole of zlib's output block alive.
-  readonly #bytes: string;
+  readonly #bytes: Uint8Array;
 
   constructor(value: T) {
-    this.#bytes = deflateRawSync(JSON.stringify(value), { level: 1 }).toString("latin1");
+    // A copy, since zlib's result keeps its whole output block alive.
+    this.#bytes = new Uint8Array(deflateRawSync(JSON.stringify(value), { level: 1 }));
   }
 
   unpack(): T {
-    return JSON.parse(inflateRawSync(Buffer.from(this.#bytes, "latin1")).toString());
+    return JSON.parse(inflateRawSync(this.#bytes).toString());
   }
 }

@@ -83,6 +83,6 @@ export async function readTrials(file: string): Promise<FileTrials> {
   if (sheet) return { ...fromSheet(file, sheet), problems: read.problems };
   if (read.trials.some(({ solved }) => solved !== undefined)) return read;
   const [first] = read.problems;
-  const cause = first && read.trials.length === 0 ? ` (${first.place}: ${first.problem})` : "";
-  throw new InputError(`${file} has no trial that ran and has a reward${cause}`);
+  if (first && read.trials.length === 0) throw new InputError(`${first.place}: ${first.problem}`);
+  throw new InputError(`${file} has no trial that ran and has a reward`);
 }
