@@ -88,6 +88,7 @@ describe("BFCL", () => {
       a: sheet(4, 10, 20),
       b: sheet(4, 20, 30),
       perfect: sheet(4),
+      headless: sheet(4, 10).slice(1),
       short: sheet(3, 10),
       cut: sheet(4, 10, 20).slice(0, -5),
       "alone_result.json": answers(1),
@@ -112,6 +113,7 @@ describe("BFCL", () => {
   test.each([
     [["a", "short"], "cover different tasks"],
     [["cut"], "counts 2 failures and names 1"],
+    [["headless"], "must begin with its counts"],
     [["alone_result.json"], "give the score file"],
   ])("%j is refused", (names, message) => expect(pooled(...names)).rejects.toThrow(message));
 });

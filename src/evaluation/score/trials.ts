@@ -69,7 +69,12 @@ export async function readTrials(file: string): Promise<FileTrials> {
   let sheet: ScoreSheet | undefined;
   for await (const record of readResults(file)) {
     const fields = fieldsOf("value" in record && record.value);
-    if (!sheet && isBfclEntry(fields)) return fromSheet(file, await scoresOfResults(file));
+    if (!sheet && isBfclEntry(fields)) {
+      if (!("valid" in fields)) return fromSheet(file, await scoresOfResults(file));
+      throw new InputError(
+        `${file}: a BFCL score file must begin with its counts (${read.problems[0]?.problem ?? "none found"})`,
+      );
+    }
     if (record.header) read.source = tau2Source(file, record.header);
     else if ("reward_info" in fields) read.source.benchmark = "tau2";
     const result = readPlaced(record, () => {
