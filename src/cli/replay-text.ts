@@ -27,8 +27,8 @@ function describeSetup({ bundle, judge, threshold, isCalibrated }: Setup): strin
   return `Bundle: ${bundle ? `${bundle.name} (${bundle.sha256.slice(0, 8)})` : "none"}. Judge: ${judging}.`;
 }
 
-function describePlace({ place, message, tool = "a reply", label }: DecisionPlace): string {
-  return `  ${place}${message === undefined ? "" : ` messages[${message}]`} ${shorten(tool, 60)} (${label})`;
+function describePlace({ place, message, index, tool = "a reply", label }: DecisionPlace): string {
+  return `  ${place}${message === undefined ? "" : ` messages[${message}]`} ${shorten(tool, 60)} (${index ? `call ${index + 1}, ` : ""}${label})`;
 }
 
 function headline({ controls, rates, judge, questions }: ReplaySummary): string {

@@ -205,6 +205,12 @@ describe("a second gate", () => {
     });
   });
 
+  test("does not agree on a hand-off that neither gate checks", async () => {
+    const options = { bundle: checklistBundle(), judge: false, against: { threshold: 0.1 } };
+    const { comparison } = await summaryOf([MIXED[0], handoffEpisode("a", true, {})], options);
+    expect(comparison).toMatchObject({ total: 1, agreed: 1 });
+  });
+
   test("with another judge gets that judge's answers", async () => {
     const { comparison } = await summaryOf(MIXED, { against: { judge: scriptedJudge({ agreed: 0 }) } });
     expect([comparison.judge.model, comparison.agreed, flags(comparison.rates.writes)]).toEqual([

@@ -25,7 +25,7 @@ export const tasksIn = (samples: readonly Sample[]): Set<string> => new Set(samp
 export function shortfallOf(samples: readonly Sample[], what: string, least = MIN_CALLS): string | undefined {
   const [needed, tasks] = [Math.max(least, MIN_CALLS), tasksIn(samples).size];
   if (samples.length >= needed && tasks >= MIN_TASKS) return undefined;
-  return `it takes ${needed} ${what} from ${MIN_TASKS} tasks, and there are ${samples.length} from ${tasks}`;
+  return `it takes ${needed} ${what}, from ${MIN_TASKS} tasks, and there are ${samples.length} from ${tasks}`;
 }
 
 export class Samples {

@@ -62,7 +62,7 @@ export function chooseThreshold(
   const shortfall =
     shortfallOf(right, "right writes to choose on", Math.ceil(1 / falseFlagRate - 1 - 1e-9)) ??
     shortfallOf(heldOut.filter(isRight), "right writes to hold out");
-  if (shortfall) return shortfall;
+  if (shortfall) return `${shortfall}, among the tools with enough calls`;
 
   const k = Math.floor(falseFlagRate * (right.length + 1) + 1e-9);
   const score = right.map((sample) => sample.score).sort((a, b) => a - b)[k - 1] ?? CEILING;

@@ -2,9 +2,10 @@ import { sum } from "../../sum.js";
 import { bootstrap } from "../statistics.js";
 import { byLabel, byTask, ratesByKind } from "./rates.js";
 import type { Comparison, Difference, Resampled, Setup } from "./result.js";
-import { placeOf, proposalOf, type Row } from "./rows.js";
+import { isUnchecked, placeOf, proposalOf, type Row } from "./rows.js";
 
-const keyOf = (row: Row): string => `${proposalOf(row)} ${row.index}`;
+const checkedIn = (rows: readonly Row[]): Map<string, Row> =>
+  new Map(rows.filter((row) => !isUnchecked(row)).map((row) => [`${proposalOf(row)} ${row.index}`, row]));
 const findingsOf = (row: Row | undefined): string[] => row?.findings.map(({ source, id }) => `${source}:${id}`) ?? [];
 const shiftOf = ({ first, second }: Difference): number => Math.sign(second.length) - Math.sign(first.length);
 
@@ -19,11 +20,11 @@ function changeIn(pairs: readonly Difference[]): Resampled | undefined {
 
 /** A call that only one gate checks, say because the other takes it for a read, passes the other. */
 export function compare(first: readonly Row[], second: readonly Row[]): Omit<Comparison, keyof Setup | "errors"> {
-  const [firsts, seconds] = [first, second].map((rows) => new Map(rows.map((row) => [keyOf(row), row])));
-  const pairs = [...first, ...second.filter((row) => !firsts?.has(keyOf(row)))].map((row) => ({
+  const [firsts, seconds] = [checkedIn(first), checkedIn(second)];
+  const pairs = [...new Map([...firsts, ...seconds])].map(([key, row]) => ({
     ...placeOf(row),
-    first: findingsOf(firsts?.get(keyOf(row))),
-    second: findingsOf(seconds?.get(keyOf(row))),
+    first: findingsOf(firsts.get(key)),
+    second: findingsOf(seconds.get(key)),
   }));
   const differences = pairs.filter((pair) => shiftOf(pair) !== 0).sort((a, b) => a.episode - b.episode);
   return {

@@ -2,12 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import { readNow } from "../../conversation/time.js";
 import type { JudgeOptions } from "../../gate/open-judge.js";
 import { type GateOptions, isJudge } from "../../gate/options.js";
-import { DEFAULT_THRESHOLD } from "../../gate/questions.js";
 import type { Judge } from "../../judge/judge.js";
 import { sum } from "../../sum.js";
 import { openStoredJudge, type StoreOptions } from "./open-stored-judge.js";
-import { type EpisodeResult, Replayer } from "./replayer.js";
-import type { ReplaySummary, Setup } from "./result.js";
+import { Replayer } from "./replayer.js";
+import type { ReplaySummary } from "./result.js";
 import type { StoredJudge } from "./stored-judge.js";
 
 /** The gate's options that bear on a single check. */
@@ -39,7 +38,8 @@ const isSame = (a: Choice, b: Choice): boolean => (isJudge(a) ? a === b : isDeep
 
 /** The gate of a replay, the one that it is compared with, and their judges. One judge serves both where it can. */
 export class Contestants {
-  readonly replayers: Replayer[];
+  readonly first: Replayer;
+  readonly second: Replayer | undefined;
   readonly #opening: { choice: Choice; judge: Promise<StoredJudge> }[] = [];
 
   constructor({ now, against, answers, forgetAnswers, onJudge, ...gate }: ContestOptions) {
@@ -49,12 +49,13 @@ export class Contestants {
       if (!known) this.#opening.push({ choice, judge });
       return judge;
     };
-    const gates = against ? [gate, { ...gate, ...against, log: undefined }] : [gate];
-    this.replayers = gates.map((options) => new Replayer(options, now === undefined ? now : readNow(now), open));
+    const moment = now === undefined ? undefined : readNow(now);
+    this.first = new Replayer(gate, moment, open);
+    this.second = against && new Replayer({ ...gate, ...against, log: undefined }, moment, open);
   }
 
   get #judges(): StoredJudge[] {
-    return [...new Set(this.replayers.flatMap(({ judge }) => judge ?? []))];
+    return [...new Set([this.first.judge, this.second?.judge])].filter((judge) => judge !== undefined);
   }
 
   get requests(): ReplaySummary["requests"] {
@@ -75,21 +76,8 @@ export class Contestants {
     });
   }
 
-  /** From one result of each gate. */
-  setupsOf(results: readonly EpisodeResult[]): Setup[] {
-    return results.map(({ context: { bundle, judgeName: model, threshold } }, gate) => {
-      const { sha256, info } = this.replayers[gate]?.judge?.source ?? {};
-      return {
-        bundle: bundle && { name: bundle.name, sha256: bundle.hash },
-        judge: model === undefined ? undefined : { model, sha256, validatedContext: info?.validatedContext },
-        threshold: threshold ?? bundle?.calibration?.threshold?.value ?? DEFAULT_THRESHOLD,
-        isCalibrated: bundle?.calibration !== undefined,
-      };
-    });
-  }
-
   async close(): Promise<void> {
-    for (const replayer of this.replayers) await replayer.close();
+    await Promise.all([this.first.close(), this.second?.close()]);
     for (const { source } of this.#judges) await source.close?.();
   }
 }

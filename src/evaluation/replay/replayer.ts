@@ -4,13 +4,14 @@ import type { DecisionContext } from "../../gate/decide.js";
 import type { DecisionGate } from "../../gate/gate.js";
 import type { JudgeOptions } from "../../gate/open-judge.js";
 import { type GateOptions, isJudge } from "../../gate/options.js";
+import { DEFAULT_THRESHOLD } from "../../gate/questions.js";
 import type { DecisionRecord } from "../../gate/record.js";
 import type { Verdict } from "../../gate/verdict.js";
 import type { Judge } from "../../judge/judge.js";
 import { sum } from "../../sum.js";
 import type { Episode } from "../episode.js";
 import { type Decided, decisionsOn, type RecordedCall } from "./decisions.js";
-import type { Timings } from "./result.js";
+import type { Setup, Timings } from "./result.js";
 import type { StoredJudge, Timed } from "./stored-judge.js";
 
 const CLOCK_NOTE = "Episodes without a time were checked against today's clock. Give theirs with --now.";
@@ -63,6 +64,16 @@ export class Replayer {
 
   async decide(episode: Episode, gate: DecisionGate): Promise<EpisodeResult> {
     return episode.logged ? redecide(episode.logged, gate) : this.#check(episode, gate);
+  }
+
+  setupOf({ context: { bundle, judgeName: model, threshold } }: EpisodeResult): Setup {
+    const { sha256, info } = this.judge?.source ?? {};
+    return {
+      bundle: bundle && { name: bundle.name, sha256: bundle.hash },
+      judge: model === undefined ? undefined : { model, sha256, validatedContext: info?.validatedContext },
+      threshold: threshold ?? bundle?.calibration?.threshold?.value ?? DEFAULT_THRESHOLD,
+      isCalibrated: bundle?.calibration !== undefined,
+    };
   }
 
   async close(): Promise<void> {

@@ -26,4 +26,8 @@ export function placeOf({ episode, place, task, message, index, tool, kind, labe
   return { episode, place, task, message, index, tool, kind, label };
 }
 
+/** A hand-off call is counted even by a gate that has no way to check it. */
+export const isUnchecked = ({ kind, isFlaggedByJudge }: Row): boolean =>
+  kind === "handoffs" && isFlaggedByJudge === undefined;
+
 export const proposalOf = ({ episode, message }: DecisionPlace): string => `${episode} ${message}`;

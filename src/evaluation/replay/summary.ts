@@ -4,7 +4,7 @@ import { aurocOf } from "./auroc.js";
 import { breakdownOf } from "./breakdown.js";
 import { byKind, byLabel, rateOf, ratesByKind, ratesOf } from "./rates.js";
 import type { Controls, Rates, ReplaySummary, Setup, Spread } from "./result.js";
-import { placeOf, proposalOf, type Row } from "./rows.js";
+import { isUnchecked, placeOf, proposalOf, type Row } from "./rows.js";
 
 type Figures = Omit<ReplaySummary, keyof Setup | "episodes" | "tasks" | "unreadable" | "requests" | "comparison">;
 
@@ -64,14 +64,13 @@ function aurocByLength(writes: readonly Row[]): ReplaySummary["auroc"] {
 }
 
 function notesOn(rows: readonly Row[], { judgeOnly }: Controls): string[] {
-  const unseen = (kind: string): number =>
-    rows.filter((row) => row.kind === kind && row.isFlaggedByJudge === undefined).length;
+  const unseen = rows.filter((row) => row.kind === "writes" && row.isFlaggedByJudge === undefined).length;
   const notes = [
-    unseen("handoffs") > 0 &&
+    rows.some(isUnchecked) &&
       "Hand-offs were counted, but not checked: that takes a judge and a bundle with a checklist.",
     judgeOnly &&
-      unseen("writes") > 0 &&
-      `The judge-only figures leave out the writes that code stopped before the judge was asked (${unseen("writes")}).`,
+      unseen > 0 &&
+      `The judge-only figures leave out the writes that code stopped before the judge was asked (${unseen}).`,
   ];
   return notes.filter((note) => typeof note === "string");
 }
