@@ -10,7 +10,7 @@ import { checkRequest } from "./schemas.js";
 export function check(defaultNow: string | undefined): Handler<Env> {
   return async (c) => {
     const { gate, signal } = c.var;
-    const body = readJson(await readJsonText(c, LIMITS.bodyBytes));
+    const body = readJson(await readJsonText(c, LIMITS.checkBodyBytes));
     const { tools, now, ...request } = readShape(checkRequest, body, "");
     const id = randomUUID();
     const verdict = await gate.check({ ...request, tools: tools ?? undefined, now: now ?? defaultNow, signal, id });

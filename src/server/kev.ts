@@ -22,7 +22,7 @@ function judgeFor(c: RequestContext, live: LiveGate): Judge {
 export function systemOne(live: LiveGate, dateFacts: boolean): Handler<Env> {
   return async (c) => {
     const judge = judgeFor(c, live);
-    const body = parseExactJson(await readJsonText(c, LIMITS.bodyBytes));
+    const body = parseExactJson(await readJsonText(c, LIMITS.questionBodyBytes));
     // The judge checks the request's shape.
     const request = (isJsonObject(body) ? Object.fromEntries(membersOf(body)) : {}) as unknown as JudgeRequest;
     if (dateFacts && request.state !== undefined) request.state = withDateFacts(request.state);

@@ -4,7 +4,9 @@ const MIB = 2 ** 20;
 export const LIMITS = {
   /** Above what OpenAI and Anthropic take in one request. */
   proxiedBodyBytes: 64 * MIB,
-  bodyBytes: 32 * MIB,
+  checkBodyBytes: 32 * MIB,
+  /** It holds only text, and no model reads this much. */
+  questionBodyBytes: 8 * MIB,
   replyBytes: 256 * MIB,
   /** Of all requests in hand together. */
   heldBytes: 512 * MIB,

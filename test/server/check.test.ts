@@ -56,7 +56,7 @@ test.each(
     [400, "cannot be read", Buffer.from('{"a":"é"}', "latin1")],
     [400, "cannot be read", "{}", "gzip"],
     [415, "Content-Encoding", "{}", "compress"],
-    [413, "32 MiB", gzipSync(Buffer.alloc(LIMITS.bodyBytes + 1), { level: 1 }), "gzip"],
+    [413, "32 MiB", gzipSync(Buffer.alloc(LIMITS.checkBodyBytes + 1), { level: 1 }), "gzip"],
   ].map(([status, reason, body, encoding = "identity"]) => ({ status, reason, body, encoding })),
 )("answers $status: $reason", async ({ status, reason, body, encoding }) => {
   const answer = await server.send("/v1/check", body, { headers: { "content-encoding": encoding } });
@@ -87,7 +87,7 @@ test("refuses a body of unstated length once it is too large", async () => {
     method: "POST",
     headers: { "content-type": "application/json" },
   });
-  outgoing.on("error", () => {}).write(Buffer.alloc(LIMITS.bodyBytes + 1, " "));
+  outgoing.on("error", () => {}).write(Buffer.alloc(LIMITS.checkBodyBytes + 1, " "));
   expect((await once(outgoing, "response"))[0].statusCode).toBe(413);
   outgoing.destroy();
 });
