@@ -1,135 +1,215 @@
-const facts = [];
-const violations = [];
-const fact = (text) => facts.push(text);
-const report = () => ({ facts, violations });
+// Free checked bags per passenger, by membership and then cabin (policy lines 83-94).
+const FREE_BAGS = new Map([
+  ['regular', new Map([['basic_economy', 0], ['economy', 1], ['business', 2]])],
+  ['silver', new Map([['basic_economy', 1], ['economy', 2], ['business', 3]])],
+  ['gold', new Map([['basic_economy', 2], ['economy', 3], ['business', 4]])],
+]);
 
-function violation(id, lines, text) {
-  if (!violations.some((earlier) => earlier.text === text)) violations.push({ id, lines, text });
+// The tools whose result is a whole reservation.
+const RESERVATION_TOOLS = [
+  'get_reservation_details',
+  'book_reservation',
+  'cancel_reservation',
+  'update_reservation_baggages',
+  'update_reservation_flights',
+  'update_reservation_passengers',
+];
+
+// Returns whether the value is an object other than null or a list.
+function isRecord(value) {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-// Agents send numbers as strings, and lists in any shape.
-const listOf = (value) => (Array.isArray(value) ? value.map((item) => Object(item)) : []);
-const sum = (numbers) => numbers.reduce((total, number) => total + Number(number), 0);
-const legName = (leg) => `${leg.flight_number} on ${leg.date}`;
-const legNames = (legs) => legs.map(legName).join(", ");
-const sameLeg = (a, b) => a.flight_number === b.flight_number && a.date === b.date;
-const successes = (results, ...names) => results.filter((result) => !result.isError && names.includes(result.name));
+// Returns the value if it is a record, otherwise an empty object.
+function asRecord(value) {
+  return isRecord(value) ? value : {};
+}
 
-/** Every state of a reservation that a look-up or a write has shown, oldest first. */
-function reservationRecords(results) {
-  return results
-    .filter((result) => !result.isError && result.name.includes("reservation"))
+// Returns the value if it is a list, otherwise an empty list.
+function asList(value) {
+  return Array.isArray(value) ? value : [];
+}
+
+// Returns the records in a list, leaving out other items; empty when the value is not a list.
+function recordsIn(value) {
+  return asList(value).filter(isRecord);
+}
+
+// Returns a string, trimmed, or a number as text; '' for anything else.
+function asText(value) {
+  return typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '';
+}
+
+// Returns the finite number that a number or numeric string stands for, otherwise undefined.
+function asNumber(value) {
+  const text = asText(value);
+  return text !== '' && Number.isFinite(Number(text)) ? Number(text) : undefined;
+}
+
+// Returns whether two ids, codes or dates are the same non-empty text.
+function sameId(a, b) {
+  return asText(a) !== '' && asText(a) === asText(b);
+}
+
+// Returns the results that are not errors, oldest first, with `args` always a record.
+function successes(results) {
+  return recordsIn(results)
+    .filter((result) => !result.isError)
+    .map((result) => ({ ...result, args: asRecord(result.args) }));
+}
+
+// Returns every reservation state shown by a read or a write, oldest first.
+function reservationSnapshots(results) {
+  return successes(results)
+    .filter((result) => RESERVATION_TOOLS.includes(result.name))
     .map((result) => result.json)
-    .filter((record) => record?.reservation_id && Array.isArray(record.flights) && Array.isArray(record.passengers));
+    .filter(isRecord);
 }
 
-function requireReservation(results, id, lines) {
-  const reservation = reservationRecords(results).findLast((record) => record.reservation_id === id);
-  if (reservation) fact(`Reservation ${id} belongs to ${reservation.user_id}.`);
-  else violation("reservation_unseen", lines, `Reservation ${id} is not on record. Call get_reservation_details.`);
-  return reservation;
+// Returns the newest state of a reservation, or undefined when it has not been seen.
+function currentReservation(results, reservationId) {
+  return reservationSnapshots(results).findLast((seen) => sameId(seen.reservation_id, reservationId));
 }
 
-function findProfile(results, userId) {
-  return successes(results, "get_user_details").findLast((result) => result.json?.user_id === userId)?.json;
+// Returns the number of passengers in a reservation or in call arguments, or undefined without a passenger list.
+function passengerCount(record) {
+  const { passengers } = asRecord(record);
+  return Array.isArray(passengers) ? passengers.length : undefined;
 }
 
-function requireProfile(results, userId, lines) {
-  const profile = findProfile(results, userId);
-  if (!profile) violation("profile_unseen", lines, `The profile of ${userId} is not on record. Call get_user_details.`);
-  return profile;
+// Returns the profile's entry { source, id, amount? } for a payment id, or undefined when there is none.
+function paymentMethod(user, paymentId) {
+  const methods = Object.entries(asRecord(asRecord(user).payment_methods));
+  return methods.find(([id, method]) => sameId(id, paymentId) && isRecord(method))?.[1];
 }
 
-/** The profile's payment methods, and certificates sent to the user in this conversation. */
-function paymentMethods(results, profile) {
-  const sent = successes(results, "send_certificate")
-    .filter((result) => result.args.user_id === profile.user_id)
-    .map((result) => ({ id: /certificate_\w+/.exec(result.text)?.[0], source: "certificate", ...result.args }));
-  return [...listOf(Object.values(profile.payment_methods ?? {})), ...sent];
+// Returns 'credit_card', 'gift_card' or 'certificate', from the profile or else the id's prefix; else undefined.
+function paymentSource(user, paymentId) {
+  return paymentMethod(user, paymentId)?.source
+    ?? asText(paymentId).match(/^(credit_card|gift_card|certificate)_/)?.[1];
 }
 
-function requirePaymentMethod(results, profile, id, lines) {
-  const methods = paymentMethods(results, profile);
-  const method = methods.find((candidate) => candidate.id === id);
-  const known = methods.map((candidate) => candidate.id).join(", ");
-  const problem = id ? `${id} is not in the profile` : "A payment has no payment_id";
-  if (!method) violation("payment_not_in_profile", lines, `${problem}. The user has: ${known}.`);
-  else if (method.last_four) fact(`${id} is the ${method.brand} card ending in ${method.last_four}.`);
-  return method;
+// Returns the profile after a payment: a certificate is used up (line 79), a gift card's balance moves.
+function userAfterPayment(user, payment) {
+  const id = asText(payment.payment_id);
+  const method = paymentMethod(user, id);
+  const methods = { ...asRecord(user.payment_methods) };
+  if (method?.source === 'certificate') delete methods[id];
+  if (method?.source === 'gift_card') {
+    methods[id] = { ...method, amount: asNumber(asNumber(method.amount) - asNumber(payment.amount)) };
+  }
+  return { ...user, payment_methods: methods };
 }
 
-/** The method that pays for a change. A card that has paid for this reservation needs no look-up of the profile. */
-function requireChangePayment(results, reservation, id) {
-  const hasPaid = listOf(reservation.payment_history).some((payment) => payment.payment_id === id);
-  if (hasPaid && /^(credit|gift)_card/.test(id) && !findProfile(results, reservation.user_id)) return undefined;
-  const profile = requireProfile(results, reservation.user_id, [131]);
-  return profile && requirePaymentMethod(results, profile, id, [131]);
+// Returns the profile after a booking, with its payments taken and the new reservation listed.
+function userAfterBooking(user, booking) {
+  const paid = recordsIn(booking.payment_history).reduce(userAfterPayment, user);
+  return { ...paid, reservations: [...asList(user.reservations), booking.reservation_id] };
 }
 
-/** Every flight that a search has listed, oldest first. A direct search leaves the date to its arguments. */
-function searchedFlights(results) {
-  return successes(results, "search_direct_flight", "search_onestop_flight").flatMap(({ json, args }) =>
-    listOf(Array.isArray(json) ? json.flat() : []).map((flight) => ({ ...flight, date: flight.date ?? args.date })),
-  );
+// Returns the profile with the certificate that a send_certificate result announces.
+function userAfterCertificate(user, result) {
+  const id = asText(result.text).match(/certificate_\w+/)?.[0];
+  if (id === undefined) return user;
+  const certificate = { source: 'certificate', id, amount: asNumber(result.args.amount) };
+  return { ...user, payment_methods: { ...asRecord(user.payment_methods), [id]: certificate } };
 }
 
-function statusOf(results, leg) {
-  const result = successes(results, "get_flight_status").findLast(({ args }) => sameLeg(args, leg));
-  return result && String(result.json ?? result.text).trim();
+// Returns the payments that an update added; the amount is unknown when the earlier state was not seen.
+function paymentsOfUpdate(result, earlierResults) {
+  const updated = asRecord(result.json);
+  const before = currentReservation(earlierResults, updated.reservation_id);
+  if (before === undefined) return [{ payment_id: result.args.payment_id }];
+  return recordsIn(updated.payment_history).slice(recordsIn(before.payment_history).length);
 }
 
-/** The search's entry for each leg, after reporting the legs that the records do not show as open for booking. */
-function requireBookable(results, legs, cabin, passengerCount) {
-  const searched = searchedFlights(results);
-  return legs.map((leg) => {
-    const offer = searched.findLast((flight) => sameLeg(flight, leg));
-    const status = statusOf(results, leg) ?? offer?.status;
-    const seats = offer?.available_seats?.[cabin];
-    if (status === undefined) {
-      violation("flight_unseen", [41, 42, 43], `No search shows ${legName(leg)} as available. Search for it first.`);
-    } else if (status !== "available") {
-      violation("flight_unavailable", [41, 42, 43], `${legName(leg)} is ${status}, so it is closed to booking.`);
-    } else if (seats < passengerCount) {
-      violation("too_few_seats", [41, 47], `${legName(leg)} has ${seats} ${cabin} seats for ${passengerCount} people.`);
-    }
-    return offer;
-  });
-}
-
-/** Reports legs that have taken off, and legs dated today or earlier whose status nobody has looked up. */
-function requireNotFlown(results, reservation, now, lines) {
-  const flown = reservation.flights.filter((leg) => ["flying", "landed"].includes(statusOf(results, leg)));
-  const unknown = reservation.flights.filter((leg) => leg.date <= now.date && !statusOf(results, leg));
-  if (flown.length > 0) {
-    violation("already_flown", lines, `Part of this trip has been flown: ${legNames(flown)}.`);
-  } else if (unknown.length > 0) {
-    const text = `Today is ${now.date}, so ${legNames(unknown)} may have been flown. Call get_flight_status.`;
-    violation("may_have_flown", lines, text);
+// Returns the profile after one successful result; cancellation refunds come days later (line 152), so add nothing.
+function userAfterResult(user, result, earlierResults) {
+  const record = asRecord(result.json);
+  if (!sameId(record.user_id ?? result.args.user_id, user.user_id)) return user;
+  switch (result.name) {
+    case 'book_reservation':
+      return userAfterBooking(user, record);
+    case 'send_certificate':
+      return userAfterCertificate(user, result);
+    case 'update_reservation_baggages':
+    case 'update_reservation_flights':
+      return paymentsOfUpdate(result, earlierResults).reduce(userAfterPayment, user);
+    default:
+      return user;
   }
 }
 
-const MEMBERSHIPS = ["regular", "silver", "gold"];
-const CABINS = ["basic_economy", "economy", "business"];
-const BAG_PRICE = 50;
-
-/** How many of the bags are charged for, and the policy line that says so. Undefined for an unknown cabin. */
-function bagAllowance(membership, cabin, passengerCount, totalBags) {
-  const [tier, level] = [MEMBERSHIPS.indexOf(membership), CABINS.indexOf(cabin)];
-  if (tier < 0 || level < 0) return undefined;
-  const free = (tier + level) * passengerCount;
-  const paid = Math.max(0, Number(totalBags) - free);
-  const text = `A ${membership} member has ${free} free bags for a party of ${passengerCount} in ${cabin}`;
-  return { paid, text, lines: [83 + 4 * tier, 84 + 4 * tier + level, 95] };
+// Returns the newest profile with later writes applied (an unknown balance is undefined), or undefined when unseen.
+function currentUser(results, userId) {
+  const seen = successes(results);
+  const readAt = seen.findLastIndex(
+    (result) => result.name === 'get_user_details' && sameId(asRecord(result.json).user_id, userId),
+  );
+  if (readAt < 0) return undefined;
+  return seen.reduce(
+    (user, result, index) => (index > readAt ? userAfterResult(user, result, seen.slice(0, index)) : user),
+    seen[readAt].json,
+  );
 }
 
-function reportWrongBags(allowance, args) {
-  const expected = `of ${args.total_baggages} bags, nonfree_baggages must be ${allowance.paid}`;
-  violation("wrong_paid_bags", allowance.lines, `${allowance.text}: ${expected}, not ${args.nonfree_baggages}.`);
+// Returns the ids of the users whose profile or reservation has been seen, without repeats.
+function seenUserIds(results) {
+  const ids = successes(results).map((result) => asText(asRecord(result.json).user_id));
+  return [...new Set(ids)].filter((id) => id !== '');
 }
 
-function requirePassengerDetails(passengers) {
-  passengers.forEach((passenger, index) => {
-    const missing = ["first_name", "last_name", "dob"].filter((field) => !passenger[field]);
-    if (missing.length > 0) violation("passenger_incomplete", [74], `Passenger ${index + 1} lacks ${missing}.`);
-  });
+// Returns the free checked bags for the whole party, or undefined when the membership, cabin or count is unknown.
+function freeBagAllowance(membership, cabin, partySize) {
+  const perPassenger = FREE_BAGS.get(asText(membership))?.get(asText(cabin));
+  const count = asNumber(partySize);
+  return perPassenger === undefined || count === undefined ? undefined : perPassenger * count;
+}
+
+// Returns whether two segments { flight_number, date } are the same flight on the same day.
+function sameSegment(a, b) {
+  return sameId(a?.flight_number, b?.flight_number) && sameId(a?.date, b?.date);
+}
+
+// Returns the flights that one successful result shows, each with its date and whatever else that tool gives.
+function flightsShownBy({ name, args, text, json }) {
+  if (name === 'get_flight_status') {
+    return [{ flight_number: args.flight_number, date: args.date, status: asText(json ?? text) }];
+  }
+  if (name === 'search_direct_flight' || name === 'search_onestop_flight') {
+    // A direct search can leave the date null; it is then the date searched for.
+    return recordsIn(asList(json).flat()).map((flight) => ({ ...flight, date: flight.date ?? args.date }));
+  }
+  return RESERVATION_TOOLS.includes(name) ? recordsIn(asRecord(json).flights) : [];
+}
+
+// Returns every flight shown by a search, a status check or a reservation, oldest first.
+function flightSightings(results) {
+  return successes(results).flatMap(flightsShownBy);
+}
+
+// Returns the newest status of a segment { flight_number, date }, or undefined when none has been seen.
+function flightStatus(results, segment) {
+  return flightSightings(results).findLast((flight) => sameSegment(flight, segment) && flight.status)?.status;
+}
+
+// Returns { origin, destination } for a flight number seen on any date, or undefined when its route is unseen.
+function flightRoute(results, flightNumber) {
+  const flight = flightSightings(results).findLast(
+    (seen) => sameId(seen.flight_number, flightNumber) && seen.origin && seen.destination,
+  );
+  return flight && { origin: flight.origin, destination: flight.destination };
+}
+
+// Returns a segment's newest search entry (times, prices by cabin, seats as of that search), or undefined.
+function flightListing(results, segment) {
+  return flightSightings(results).findLast((flight) => sameSegment(flight, segment) && isRecord(flight.prices));
+}
+
+// Returns whether a segment has taken off; undefined when its status is unseen and its date is not after today.
+function hasTakenOff(results, segment, now) {
+  const status = flightStatus(results, segment);
+  if (status !== undefined) return status === 'flying' || status === 'landed';
+  // A past date alone does not settle it, since the airline may have cancelled the flight.
+  return Date.parse(asText(segment?.date)) > Date.parse(now.date) ? false : undefined;
 }

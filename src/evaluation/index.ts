@@ -7,3 +7,4 @@ export { checkLimits, type LimitResult, type Limits } from "./replay/limits.js";
 export { type ReplayOptions, replay } from "./replay/replay.js";
 export type * from "./replay/result.js";
 export { writeReport } from "./report/report.js";
+export { type RunFiles, type ScoreOptions, type ScoreReport, score } from "./score/score.js";

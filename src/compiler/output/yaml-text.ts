@@ -4,12 +4,13 @@ import { isRecord } from "../../conversation/shape.js";
 
 const STYLE = { lineWidth: 120, flowCollectionPadding: false };
 
-/** Short lists of numbers and names stand on one line. */
+/** Lists of numbers, and short ones of names, go in brackets. */
 function nodeOf(document: Document, value: unknown): unknown {
   const node = document.createNode(value, { anchorPrefix: "result" });
   visit(node, {
     Seq(_, list) {
-      list.flow = list.items.every(isScalar) && JSON.stringify(list.items).length < 100;
+      const isNumber = (item: unknown): boolean => isScalar(item) && typeof item.value === "number";
+      list.flow = list.items.every(isNumber) || (list.items.every(isScalar) && JSON.stringify(list.items).length < 100);
     },
   });
   return node;

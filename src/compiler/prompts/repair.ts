@@ -59,6 +59,15 @@ call. Hold each call shown against the policy and the results before it, and giv
   of the policy that the earlier results made certain.
 - \`not_checkable\`: the tool refused a call that the code passed, but the policy or the earlier results give no ground to flag it.
 
+Recorded calls also show how the tool behaves, which the code's author had to guess. In that light, two kinds of flag on an
+accepted call are \`code_is_wrong\`, whatever the general guidance below says:
+
+- It demands a look-up that the policy never tells the agent to make, for a condition that the tool enforces by itself, as
+  its errors show. The call met the condition, and broke nothing. Flag only where the results show that it is not met.
+- It rests on a line that forecasts what the system will do or allow, and gives the agent no order, while the tool's
+  accepting the call shows that the forecast does not reach this far. Where such a line is the only reason to read an order
+  in another line strictly, the looser reading is a fair one too.
+
 Then fix the cause of each \`code_is_wrong\` in general, never for the one call, and add a case for it. Do not weaken or
 remove a check that the policy supports. Keep the facts' wording, which questions rely on. You cannot change the shared
 helpers: where one is at fault, write your own under another name. Give \`code\`, \`violations\` and \`tests\` whole where they
