@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { INPUT_LIMITS } from "../limits.js";
 import type { Checklist, ChecklistStep } from "./bundle.js";
 import type { BundleFolder } from "./folder.js";
 import { linesPastEnd, type Policy } from "./policy.js";
@@ -26,7 +27,7 @@ const id = z.string().regex(/^[a-z]\w*$/i, "expected a letter, then letters, dig
 const checklistShape = {
   give_up: z.array(text).default(GIVE_UP_PHRASES),
   problems: z.record(id, text),
-  steps: z.array(z.unknown()).min(1),
+  steps: z.array(z.unknown()).min(1).max(INPUT_LIMITS.checks),
 };
 const stepShape = {
   id,

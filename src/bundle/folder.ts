@@ -1,13 +1,17 @@
 import { realpath } from "node:fs/promises";
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import { LineCounter, parseDocument } from "yaml";
 import { z } from "zod";
 import { describeIssues } from "../conversation/shape.js";
 import { messageOf } from "../errors.js";
+import { INPUT_LIMITS } from "../limits.js";
 import { readText } from "../read-text.js";
 import { sha256Of } from "./policy.js";
+import { readYaml } from "./yaml.js";
 
 type Fields<Shape extends Record<string, z.ZodType>> = { [Key in keyof Shape]?: z.output<Shape[Key]> };
+
+/** Making a schema costs far more than using it. */
+const schemas = new WeakMap<object, z.ZodType>();
 
 function isInside(folder: string, path: string): boolean {
   const route = relative(folder, path);
@@ -32,7 +36,7 @@ export class BundleFolder {
     if (target === undefined) return this.report(file, "the file is missing");
     if (!isInside(this.root, target)) return this.report(file, "the path leaves the bundle's folder");
     try {
-      const text = (await readText(target)).replace(/\r\n?/g, "\n");
+      const text = (await readText(target, INPUT_LIMITS.bundleFileBytes)).replace(/\r\n?/g, "\n");
       this.#texts.set(file, text.trimEnd());
       return text;
     } catch (error) {
@@ -44,16 +48,9 @@ export class BundleFolder {
   async yaml(file: string): Promise<unknown> {
     const text = await this.text(file);
     if (text === undefined) return undefined;
-    const lineCounter = new LineCounter();
-    const document = parseDocument(text, { lineCounter, prettyErrors: false });
-    for (const { pos, message } of document.errors) {
-      this.report(file, `line ${lineCounter.linePos(pos[0]).line}: ${message}`);
-    }
-    try {
-      return document.errors.length > 0 ? undefined : document.toJS();
-    } catch (error) {
-      return this.report(file, messageOf(error));
-    }
+    const { value, problems } = readYaml(text);
+    for (const problem of problems) this.report(file, problem);
+    return value;
   }
 
   /** Checks a mapping and returns the fields that are valid, so that later checks can still use them. */
@@ -63,7 +60,9 @@ export class BundleFolder {
     shape: Shape,
     value: unknown,
   ): Fields<Shape> {
-    const { error } = z.strictObject(shape).safeParse(value, {
+    const strict = schemas.get(shape) ?? z.strictObject(shape);
+    schemas.set(shape, strict);
+    const { error } = strict.safeParse(value, {
       error: ({ input }) => (input === undefined ? "is required" : undefined),
     });
     for (const problem of error ? describeIssues(error, field) : []) this.report(file, problem);

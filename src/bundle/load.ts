@@ -2,6 +2,7 @@ import { readdir, realpath } from "node:fs/promises";
 import { join } from "node:path";
 import type { Tools } from "../conversation/tools.js";
 import { InputError, messageOf } from "../errors.js";
+import { INPUT_LIMITS } from "../limits.js";
 import { readText } from "../read-text.js";
 import type { Bundle, CodeFile, WriteTool } from "./bundle.js";
 import { readCalibrations } from "./calibration-file.js";
@@ -15,6 +16,8 @@ export interface LoadOptions {
   /** The path of the policy, for a bundle that does not hold it. */
   policy?: string | undefined;
   tools?: Tools | undefined;
+  /** The hash that the operator has pinned. */
+  bundleSha256?: string | undefined;
   /** Rejects with the reason when the files do not load or define no `derive`. */
   verifyCode(code: readonly CodeFile[]): Promise<void>;
 }
@@ -34,7 +37,7 @@ export class BundleError extends InputError {
 async function readPolicy(folder: BundleFolder, manifest: Manifest, supplied?: string): Promise<Policy | undefined> {
   const { file, sha256 } = manifest.policy;
   const own = file && (await folder.text(file));
-  const text = supplied === undefined ? own : await readText(supplied);
+  const text = supplied === undefined ? own : await readText(supplied, INPUT_LIMITS.bundleFileBytes);
   if (text === undefined) return undefined;
   const policy = parsePolicy(text);
   if (sha256 === undefined || policy.sha256 === sha256.toLowerCase()) return policy;
@@ -92,9 +95,12 @@ export async function loadBundle(path: string, options: LoadOptions): Promise<Bu
   const calibrations = await readCalibrations(folder);
 
   if (folder.problems.length > 0) throw new BundleError(path, folder.problems);
+  const hash = folder.hash();
+  const pinned = options.bundleSha256?.trim().toLowerCase() ?? hash;
+  if (pinned !== hash) throw new BundleError(path, [`its hash is ${hash}, and not the pinned "${pinned}"`]);
   return {
     name,
-    hash: folder.hash(),
+    hash,
     policy,
     policyNow: manifest.policy.now,
     background: manifest.policy.background,

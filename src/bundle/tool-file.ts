@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type JsonSchema, undeclaredArguments } from "../conversation/tools.js";
 import { messageOf } from "../errors.js";
+import { INPUT_LIMITS } from "../limits.js";
 import { type BundleQuestion, PLACEHOLDER, type ViolationKind, type WriteTool } from "./bundle.js";
 import type { BundleFolder } from "./folder.js";
 import { linesPastEnd, type Policy } from "./policy.js";
@@ -9,9 +10,9 @@ import { ALWAYS_HOLDS, assumePassed, idsOf, parseRule, QUESTION_ID, type Rule } 
 const toolShape = {
   arguments: z.array(z.string()),
   derive: z.boolean().default(true),
-  questions: z.array(z.unknown()).default([]),
+  questions: z.array(z.unknown()).max(INPUT_LIMITS.checks).default([]),
   rule: z.string().optional(),
-  violations: z.array(z.unknown()).default([]),
+  violations: z.array(z.unknown()).max(INPUT_LIMITS.checks).default([]),
 };
 const checkShape = {
   id: z.string().regex(QUESTION_ID, 'expected letters, digits and _, and none of "and", "or" and "not"'),
@@ -24,10 +25,7 @@ const questionShape = { ...checkShape, bad_if: z.enum(["yes", "no"]) };
 type Report = (problem: string) => void;
 
 function readRule(text: string | undefined, ids: readonly string[], report: Report): Rule {
-  if (text === undefined) {
-    if (ids.length > 0) report("rule: is required where there are questions");
-    return ALWAYS_HOLDS;
-  }
+  if (text === undefined) return ALWAYS_HOLDS;
   try {
     const rule = parseRule(text);
     for (const id of new Set(idsOf(rule))) if (!ids.includes(id)) report(`rule: no question has the id "${id}"`);
@@ -79,6 +77,8 @@ export async function readToolFile(
   }
 
   const ids = questions.map(({ id }) => id);
+  if (tool.rule === undefined && ids.some((id) => !switchedOff.has(id)))
+    report("rule: is required where there are questions");
   const checks = { arguments: names ?? [], questions, rule: readRule(tool.rule, ids, report), violations };
   return { ...withoutQuestions(checks, switchedOff), hasCode: derive };
 }

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { SCENARIOS, type Scenario } from "../evaluation/bench/scenarios.js";
 import { type KevShapeName, kevShapes } from "../models/kev-shapes.js";
+import { pinOption } from "./gate-commands.js";
 import { listOf, positiveInteger } from "./option-values.js";
 
 export interface BenchFlags {
@@ -17,6 +18,7 @@ export interface BenchFlags {
   peer?: string;
   episodes?: string[];
   bundle?: string;
+  bundleSha256?: string;
   policy?: string;
   now?: string;
   chart?: string;
@@ -59,6 +61,7 @@ export function addBenchCommand(program: Command): void {
     .option("--peer <url>", "also time a /v1/systemone server that runs the same model")
     .option("--episodes <files...>", "time recorded conversations, not synthetic ones; needs --bundle")
     .option("--bundle <dir>", "the bundle for --episodes")
+    .addOption(pinOption())
     .option("--policy <file>", "its policy, when the bundle does not hold it")
     .option("--now <iso>", "the time of the episodes")
     .option("--chart <file>", "write a bar chart, as SVG")

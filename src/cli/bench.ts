@@ -3,6 +3,7 @@ import { access, constants, mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { cpus, totalmem } from "node:os";
 import { dirname, join } from "node:path";
 import { onExit } from "signal-exit";
+import { MAX_TIMEOUT_MS } from "../deadline.js";
 import { InputError, KevgateError, messageOf } from "../errors.js";
 import { type BenchPlan, type BenchRow, bench } from "../evaluation/bench/bench.js";
 import { recordedWorkload } from "../evaluation/bench/recorded.js";
@@ -13,7 +14,6 @@ import { availableBytes } from "../judge/llama/fit.js";
 import { llamaRuntime } from "../judge/llama/runtime.js";
 import { openNativeJudge } from "../judge/native-judge.js";
 import { remoteJudge } from "../judge/remote/index.js";
-import { MAX_TIMEOUT_MS } from "../judge/remote/options.js";
 import { cacheDir } from "../models/cache-dir.js";
 import { DEFAULT_MODEL } from "../models/catalogue.js";
 import { formatBytes } from "../models/disk.js";
@@ -80,8 +80,8 @@ export async function runBench(flags: BenchFlags): Promise<void> {
 
 async function planOf(flags: BenchFlags): Promise<BenchPlan> {
   const { episodes, bundle, scenarios, concurrency, runs } = flags;
-  if (episodes ? !bundle : (bundle ?? flags.policy ?? flags.now))
-    throw new InputError("--episodes and --bundle go together, and --policy and --now with them");
+  if (episodes ? !bundle : (bundle ?? flags.bundleSha256 ?? flags.policy ?? flags.now))
+    throw new InputError("--episodes and --bundle go together, and --bundle-sha256, --policy and --now with them");
   return {
     shapes: flags.stateTokens.flatMap((stateTokens) =>
       flags.questions.map((questions) => ({

@@ -2,6 +2,7 @@ import type { AgentMessage } from "../conversation/message.js";
 import { readNow } from "../conversation/time.js";
 import { InputError } from "../errors.js";
 import { type Episode, readEpisode } from "../evaluation/episode.js";
+import { isMessage } from "../evaluation/readers/message-log.js";
 import { formatVerdict } from "../gate/format.js";
 import { EXIT } from "./exit-status.js";
 import type { GateFlags } from "./gate-commands.js";
@@ -10,7 +11,11 @@ import { readJsonFile, withGate } from "./open-gate.js";
 const STATUS = { pass: EXIT.done, flag: EXIT.flagged, error: EXIT.couldNotCheck };
 
 function readConversation(value: unknown): { episode: Episode; proposal: AgentMessage } {
-  const episode = readEpisode(value);
+  if (Array.isArray(value) && Object(value[0]).messages) {
+    throw new InputError("this is a list of conversations, and `check` takes one: use `kevgate replay`");
+  }
+  // JSON Lines with one line are no list.
+  const episode = readEpisode(isMessage(value) ? [value] : value);
   const proposal = episode.messages.at(-1);
   if (proposal?.role !== "agent") throw new InputError("the last message must be the assistant's proposal");
   return { episode, proposal };

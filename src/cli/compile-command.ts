@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { pinOption } from "./gate-commands.js";
 import { addJudgeFlags, type JudgeFlags } from "./judge-flags.js";
 import { listOf, positiveInteger } from "./option-values.js";
 
@@ -26,6 +27,7 @@ export interface CompileFlags extends JudgeFlags {
 
 export interface TestFlags {
   bundle: string;
+  bundleSha256?: string;
   policy?: string;
   tools?: string;
   now?: string;
@@ -75,6 +77,7 @@ export function addCompileCommands(program: Command): void {
     .description("run a bundle's cases and your own, with no model")
     .argument("[files...]", "case files besides those in the bundle's cases/")
     .requiredOption("--bundle <dir>", "the bundle's folder")
+    .addOption(pinOption())
     .option("--policy <file>", "the policy, when the bundle does not hold it")
     .option("--tools <file>", "the agent's tool definitions, to check the bundle against")
     .option("--now <iso>", "the time for cases that give none")

@@ -5,6 +5,7 @@ import { listOf } from "./option-values.js";
 
 export interface GateFlags extends JudgeFlags {
   bundle?: string;
+  bundleSha256?: string;
   policy?: string;
   tools?: string;
   now?: string;
@@ -33,9 +34,13 @@ export function probability(text: string): number {
   throw new InvalidArgumentError("Expected a probability below 1, such as 0.05.");
 }
 
+export const pinOption = (): Option =>
+  new Option("--bundle-sha256 <hash>", "refuse a bundle with any other hash than this one, from `kevgate hash`");
+
 export function gateCommand(program: Command, name: string): Command {
   return addJudgeFlags(program.command(name))
     .option("--bundle <dir>", "the bundle's folder; without one, the checks that need no policy apply")
+    .addOption(pinOption())
     .option("--policy <file>", "the policy, when the bundle does not hold it")
     .option("--tools <file>", "the agent's tool definitions, to check arguments against")
     .option("--now <iso>", "the time of the conversation, such as 2026-03-01T09:30:00-05:00")
@@ -55,9 +60,20 @@ export function gateCommand(program: Command, name: string): Command {
 export function addGateCommands(program: Command): void {
   gateCommand(program, "check")
     .description("check the last message of a conversation")
-    .argument("<file>", "a JSON list of OpenAI chat messages, or an object with `messages`")
+    .argument("<file>", "OpenAI chat messages: a JSON list, an object with `messages`, or JSON Lines")
     .action(async (file: string, flags: GateFlags) => {
       const { runCheck } = await import("./check.js");
       process.exitCode = await runCheck(file, flags);
+    });
+
+  program
+    .command("hash")
+    .description("load a bundle and print its hash, for --bundle-sha256")
+    .argument("<dir>", "the bundle's folder")
+    .option("--json", "print one JSON value")
+    .action(async (bundle: string, { json }: Pick<GateFlags, "json">) => {
+      const { withGate } = await import("./open-gate.js");
+      const sha256 = await withGate({ bundle, judge: false }, async (gate) => gate.bundle?.hash);
+      console.log(json ? JSON.stringify({ sha256 }) : sha256);
     });
 }

@@ -1,4 +1,4 @@
-import { readJson } from "../conversation/shape.js";
+import { readJsonOrLines } from "../conversation/shape.js";
 import { type Moment, readNow } from "../conversation/time.js";
 import { readTools } from "../conversation/tools.js";
 import { InputError } from "../errors.js";
@@ -12,11 +12,11 @@ import type { GateFlags } from "./gate-commands.js";
 import { openJudge } from "./judge.js";
 import { judgeOptionsOf } from "./judge-flags.js";
 
-/** Reads a JSON file through `read`, and puts the file's name before any complaint. */
+/** Reads a JSON or JSON Lines file through `read`, and puts the file's name before any complaint. */
 export async function readJsonFile<T>(path: string, read: (value: unknown) => T): Promise<T> {
   const text = await readText(path);
   try {
-    return read(readJson(text));
+    return read(readJsonOrLines(text));
   } catch (cause) {
     throw cause instanceof InputError ? new InputError(`${path}: ${cause.message}`, { cause }) : cause;
   }
@@ -33,7 +33,7 @@ function validTools(file: unknown): object[] {
 }
 
 export async function gateOptionsOf(flags: GateFlags): Promise<GateOptions> {
-  const { bundle, policy, preset, skipJudgeWhenFlagged, disable, control, log, threshold } = flags;
+  const { bundle, bundleSha256, policy, preset, skipJudgeWhenFlagged, disable, control, log, threshold } = flags;
   const tools = flags.tools === undefined ? undefined : await readJsonFile(flags.tools, validTools);
   const roles =
     flags.roles === undefined ? undefined : await readJsonFile(flags.roles, (value) => value as GateOptions["roles"]);
@@ -41,6 +41,7 @@ export async function gateOptionsOf(flags: GateFlags): Promise<GateOptions> {
   const judge = flags.judge && judgeOptionsOf(flags);
   return {
     bundle,
+    bundleSha256,
     policy,
     preset,
     tools,

@@ -6,14 +6,17 @@ import type { TestFlags } from "./compile-command.js";
 import { EXIT } from "./exit-status.js";
 import { gateOptionsOf } from "./open-gate.js";
 
-export function testLines({ passed, failed, errors, cases, unenforced }: TestReport, listsClauses: boolean): string[] {
+export function testLines(
+  { passed, failed, errors, skipped, cases, unenforced }: TestReport,
+  listsClauses: boolean,
+): string[] {
   const faults = cases.flatMap((each) =>
-    each.status === "pass" ? [] : [`${each.status.toUpperCase()} ${each.file}: ${each.name}`, `  ${each.reason}`],
+    "reason" in each ? [`${each.status.toUpperCase()} ${each.file}: ${each.name}`, `  ${each.reason}`] : [],
   );
   const clauses = unenforced?.map(({ line, text = "" }) => `  line ${line}: ${shorten(text.trim(), 110)}`) ?? [];
   return [
     ...faults,
-    `Cases: ${passed} passed, ${failed} failed, ${errors} crashed.`,
+    `Cases: ${passed} passed, ${failed} failed, ${errors} crashed${skipped > 0 ? `, ${skipped} skipped as switched off` : ""}.`,
     ...(unenforced ? [`Clauses that nothing enforces: ${clauses.length}`] : []),
     ...(listsClauses ? clauses : []),
   ].map(printable);
@@ -21,7 +24,7 @@ export function testLines({ passed, failed, errors, cases, unenforced }: TestRep
 
 export async function runTest(files: string[], flags: TestFlags): Promise<number> {
   const { tools } = await gateOptionsOf({ ...flags, judge: false });
-  const report = await testBundle({ bundle: flags.bundle, policy: flags.policy, now: flags.now, tools, files });
+  const report = await testBundle({ ...flags, tools, files });
   if (flags.coverage && !report.unenforced) throw new InputError("--coverage needs the policy's text (--policy)");
   console.log(flags.json ? JSON.stringify(report, null, 2) : testLines(report, flags.coverage === true).join("\n"));
   if (report.failed > 0) return EXIT.flagged;

@@ -27,3 +27,9 @@ export interface ToolResult {
 
 /** The one message model that every reader produces and the gate works on. */
 export type Message = TextMessage | AgentMessage | ToolResult;
+
+/** In characters, with the arguments of its calls. */
+export function lengthOf(message: Message): number {
+  const calls = message.role === "agent" ? message.calls : [];
+  return calls.reduce((length, call) => length + call.arguments.length, message.text.length);
+}

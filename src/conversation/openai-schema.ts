@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { INPUT_LIMITS } from "../limits.js";
+import { jsonTextOf, listOfAtMost } from "./shape.js";
 
 const TEXT_ROLES = ["system", "developer", "user"] as const;
 const RESULT_ROLES = ["tool", "function"] as const;
@@ -34,7 +36,7 @@ const resultContent = z.preprocess((value) => {
   if (typeof value === "string" || value == null) return value;
   // A true part keeps its payload under its type's name, which a record that merely has a `type` does not.
   const isParts = Array.isArray(value) && value.length > 0 && value.every((item) => item?.type in Object(item));
-  return isParts ? value : JSON.stringify(value);
+  return isParts ? value : jsonTextOf(value, "a tool's result");
 }, content);
 
 const functionCall = z.object(
@@ -43,7 +45,9 @@ const functionCall = z.object(
     arguments: z
       .unknown()
       .optional()
-      .transform((value) => (typeof value === "string" ? value : JSON.stringify(value ?? {})).trim() || "{}"),
+      .transform(
+        (value) => (typeof value === "string" ? value : jsonTextOf(value ?? {}, "a call's arguments")).trim() || "{}",
+      ),
   },
   "expected {name, arguments}: only function calls can be checked",
 );
@@ -54,7 +58,7 @@ const agent = z.object({
   role: z.literal("assistant"),
   content,
   refusal: z.string().nullish(),
-  tool_calls: z.array(z.object({ id, function: functionCall })).nullish(),
+  tool_calls: listOfAtMost(INPUT_LIMITS.callsPerMessage, z.object({ id, function: functionCall }), "calls").nullish(),
   function_call: functionCall.nullish(),
 });
 

@@ -1,8 +1,10 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { InputError } from "../errors.js";
-import type { AgentMessage, Message, ToolCall } from "./message.js";
+import { INPUT_LIMITS } from "../limits.js";
+import { sum } from "../sum.js";
+import { type AgentMessage, lengthOf, type Message, type ToolCall } from "./message.js";
 import { chatMessage } from "./openai-schema.js";
-import { readShape } from "./shape.js";
+import { listOfAtMost, readShape } from "./shape.js";
 import { looksLikeError } from "./tool-error.js";
 
 /** An OpenAI chat message. The fields beyond `role` are checked when it is read. */
@@ -10,7 +12,7 @@ export type ChatMessage = { readonly role: string } | { readonly role: string; r
 
 type Parsed = z.output<typeof chatMessage>;
 
-const chatMessages = z.array(chatMessage);
+const chatMessages = listOfAtMost(INPUT_LIMITS.messages, chatMessage, "messages");
 
 function agentMessage({ content, refusal, tool_calls, function_call }: Parsed & { role: "assistant" }): AgentMessage {
   const calls = (tool_calls ?? []).map((call) => ({ id: call.id ?? "", ...call.function }));
@@ -39,10 +41,15 @@ class OpenCalls {
   }
 }
 
+function requireModestLength(messages: readonly Message[], field: string): void {
+  const { characters } = INPUT_LIMITS;
+  if (sum(messages.map(lengthOf)) > characters) throw new InputError(`${field}: more than ${characters} characters`);
+}
+
 /** Reads OpenAI chat messages, one for one. Anything else is refused, since it could hide a call. */
 export function readMessages(messages: unknown): Message[] {
   const open = new OpenCalls();
-  return readShape(chatMessages, messages, "messages").map((message): Message => {
+  const read = readShape(chatMessages, messages, "messages").map((message): Message => {
     switch (message.role) {
       case "assistant": {
         const agent = agentMessage(message);
@@ -59,6 +66,8 @@ export function readMessages(messages: unknown): Message[] {
         return { role: message.role === "user" ? "user" : "system", text: message.content };
     }
   });
+  requireModestLength(read, "messages");
+  return read;
 }
 
 export function readProposal(proposal: unknown): AgentMessage {
@@ -66,5 +75,7 @@ export function readProposal(proposal: unknown): AgentMessage {
   if (message.role !== "assistant") {
     throw new InputError(`the proposal must be an assistant message, and its role is "${message.role}"`);
   }
-  return agentMessage(message);
+  const agent = agentMessage(message);
+  requireModestLength([agent], "proposal");
+  return agent;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { isRecord, readShape } from "./shape.js";
+import { INPUT_LIMITS } from "../limits.js";
+import { isRecord, listOfAtMost, readShape } from "./shape.js";
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -30,7 +31,7 @@ const definition = z.preprocess((tool) => {
   // A provider's built-in tool, such as {type: "web_search"}, has no function to call.
   return tool.function ?? (tool.type && tool.type !== "function" ? undefined : tool);
 }, fields.optional());
-const definitions = z.array(definition, "expected a list of tool definitions");
+const definitions = listOfAtMost(INPUT_LIMITS.tools, definition, "tool definitions");
 
 /** Reads OpenAI function tools, and the flat definitions of the Responses API, Anthropic and MCP. */
 export function readTools(tools: unknown): Tools {

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type { AgentMessage } from "../conversation/message.js";
+import { abortable } from "../deadline.js";
 import { KevgateError, messageOf } from "../errors.js";
-import { abortable } from "./abortable.js";
 import { appliedIn, nameOf } from "./calibration.js";
 import { type DecisionContext, decide } from "./decide.js";
 import { logDecision } from "./decision-log.js";
@@ -38,12 +39,14 @@ export class Checker {
   /** Shadow checks run one at a time, so that an enforced one never has more than one of them ahead of it. */
   #shadowed: Promise<void> = Promise.resolve();
   #backlog = 0;
-  #isClosed = false;
+  readonly #closed = new AbortController();
 
   constructor(
     readonly checkers: Checkers,
     readonly judgeSha256?: string,
-  ) {}
+  ) {
+    setMaxListeners(0, this.#closed.signal); // one for each request to the judge
+  }
 
   get context(): DecisionContext {
     const { bundle, judge, preset, threshold } = this.checkers;
@@ -66,7 +69,7 @@ export class Checker {
       const [proposal, step] = read();
       step.signal?.throwIfAborted();
       subjects = subjectsOf(proposal, step, this.checkers);
-      examination = new Examination(proposal, step, this.checkers);
+      examination = new Examination(proposal, step, this.checkers, this.#closed.signal);
       const watched = subjects.filter(isShadowed);
       const shadowId = shadow === true ? id : id && `${id}-${attempt + 1}-shadow`;
       // The caller's signal ends with its request, which has gone on without us.
@@ -74,7 +77,7 @@ export class Checker {
         this.#watch(
           watched,
           attempt,
-          new Examination(proposal, { ...step, signal: undefined }, this.checkers),
+          new Examination(proposal, { ...step, signal: undefined }, this.checkers, this.#closed.signal),
           shadowId,
         );
     } catch (error) {
@@ -92,13 +95,13 @@ export class Checker {
   }
 
   assertOpen(): void {
-    if (this.#isClosed) throw new KevgateError("the gate is closed");
+    this.#closed.signal.throwIfAborted();
   }
 
   /** Shadow checks are finished first, since nothing else would ever record them. */
   async close(): Promise<void> {
     while (this.#backlog > 0) await this.#shadowed;
-    this.#isClosed = true;
+    this.#closed.abort(new KevgateError("the gate is closed"));
   }
 
   #watch(subjects: readonly Subject[], attempt: number, examination: Examination, id?: string): void {

@@ -13,13 +13,18 @@ import { type GateOptions, gateOptions, isBlind, isJudge } from "./options.js";
 import { requireConsistentNames, roleOf } from "./roles.js";
 import { stepOfRequest } from "./step.js";
 
-/** Loads everything else before the model, so that a mistake in a file costs no wait. */
+/**
+ * Loads everything else before the model, so that a mistake in a file costs no wait. `wrap` gives what is asked in place
+ * of the caller's own judge.
+ */
 export async function openGate(
   options: GateOptions,
   open: (options: JudgeOptions) => Promise<Judge>,
+  wrap: (judge: Judge) => Judge | Promise<Judge> = (judge) => judge,
 ): Promise<DecisionGate> {
   const {
     bundle: path,
+    bundleSha256,
     policy,
     judge: choice = {},
     tools: given,
@@ -35,7 +40,7 @@ export async function openGate(
   try {
     const bundle =
       path && sandbox
-        ? await loadBundle(path, { policy, tools, verifyCode: (code) => sandbox.verify(code) })
+        ? await loadBundle(path, { policy, tools, bundleSha256, verifyCode: (code) => sandbox.verify(code) })
         : undefined;
     const checkers = { ...settings, bundle, sandbox, tools };
     requireConsistentNames(checkers);
@@ -47,12 +52,12 @@ export async function openGate(
       throw new InputError(`the judge needs the policy's text, which ${path} does not hold: name its file (--policy)`);
     }
     opened = usesJudge && !isJudge(choice) ? await open(choice) : undefined;
-    const judge = usesJudge && isJudge(choice) ? choice : opened;
+    const judge = usesJudge && isJudge(choice) ? await wrap(choice) : opened;
     const mayBeCalibrated = settings.calibration !== false && !!bundle?.calibrations?.length;
     const judgeSha256 = log || onDecision || mayBeCalibrated ? await judge?.sha256?.() : undefined;
     const identity = mayBeCalibrated && judge ? { model: nameOf(judge), sha256: judgeSha256 } : undefined;
     return new DecisionGate(
-      { ...checkers, bundle: calibratedFor(bundle, identity), judge },
+      { ...checkers, bundle: calibratedFor(bundle, identity), judge, isCallersJudge: isJudge(choice) },
       { ownsJudge: opened !== undefined, judgeSha256, uncalibrated: bundle },
     );
   } catch (error) {

@@ -1,8 +1,9 @@
-import type { AgentMessage, ToolCall } from "../conversation/message.js";
+import { type AgentMessage, lengthOf, type ToolCall } from "../conversation/message.js";
+import { patienceMs, withDeadline } from "../deadline.js";
 import { messageOf } from "../errors.js";
 import type { Answer, Judge, Question } from "../judge/judge.js";
-import { withDeadline } from "./abortable.js";
-import { fitState, type StateSize } from "./fit-state.js";
+import { sum } from "../sum.js";
+import { fitState, mostCharacters, type StateSize } from "./fit-state.js";
 import type { Checkers, Step } from "./step.js";
 
 export interface JudgeEvidence {
@@ -18,6 +19,7 @@ export class Examination {
     readonly proposal: AgentMessage,
     readonly step: Step,
     readonly checkers: Checkers,
+    private readonly closed: AbortSignal,
   ) {}
 
   timed<T>(stage: keyof Examination["spent"], work: Promise<T>): Promise<T> {
@@ -37,7 +39,7 @@ export class Examination {
     const judge = this.checkers.judge as Judge;
     this.step.signal?.throwIfAborted();
     const fitting = this.step.prefix(); // an unreadable history throws here: that is the caller's fault, not the judge's
-    const ask = async (signal: AbortSignal | undefined): Promise<T & JudgeEvidence> => {
+    const ask = async (signal: AbortSignal): Promise<T & JudgeEvidence> => {
       const prefix = await fitting;
       const { state, size } = await fitState(prefix, ending, call, judge);
       const { answers } = await judge.ask(
@@ -46,8 +48,18 @@ export class Examination {
       );
       return { ...read(answers), state: size };
     };
-    return this.timed("judgeMs", withDeadline(this.checkers.judgeTimeoutMs, this.step.signal, ask)).catch(
+    const milliseconds = this.#deadlineMs(ending, Object.keys(questions).length);
+    const deadline = { milliseconds, message: `it did not answer within ${milliseconds} ms` };
+    return this.timed("judgeMs", withDeadline(deadline, [this.step.signal, this.closed], ask)).catch(
       (error) => ({ judgeFailure: messageOf(error) }) as Partial<T> & JudgeEvidence,
     );
+  }
+
+  #deadlineMs(ending: string, questions: number): number {
+    const { judge, judgeTimeoutMs, isCallersJudge, bundle } = this.checkers;
+    if (judgeTimeoutMs !== undefined || !isCallersJudge) return judgeTimeoutMs ?? Infinity;
+    const texts = [...(bundle?.policy?.lines ?? []), ending];
+    const characters = sum(texts.map(({ length }) => length)) + sum(this.step.history().map(lengthOf));
+    return patienceMs(Math.min(characters, mostCharacters(judge as Judge)), questions);
   }
 }

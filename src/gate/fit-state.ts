@@ -34,11 +34,16 @@ const contextOf = (judge: Judge): number => judge.info?.contextTokens ?? DEFAULT
 /** Kept free for what follows the conversation. */
 const reserveOf = (judge: Judge): number => contextOf(judge) / 8;
 
+/** About what fills the context with prose. */
+export const mostCharacters = (judge: Judge): number => 4 * contextOf(judge);
+
 async function tokensIn(text: string, judge: Judge): Promise<number> {
   const isWorthCounting = text.length <= MAX_CHARACTERS_PER_TOKEN * contextOf(judge);
-  return (
-    (isWorthCounting ? judge.countTokens?.(text) : undefined) ?? Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN)
-  );
+  if (!isWorthCounting || !judge.countTokens) return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+  const tokens = await judge.countTokens(text);
+  // With NaN for a count, every result would be left out, and the judge would object to nothing.
+  if (!Number.isFinite(tokens)) throw new KevgateError(`it counted ${tokens} tokens`);
+  return tokens;
 }
 
 /**

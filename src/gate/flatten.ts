@@ -1,3 +1,4 @@
+import { excessOf } from "../conversation/json-size.js";
 import { calendarDaysFrom, ISO_TIME, type Moment, parseMoment } from "../conversation/time.js";
 import { isJsonObject, type Json, JsonNumber, type JsonObject, membersOf, parseExactJson } from "../judge/json.js";
 import { isPlainWord, quote } from "./quote.js";
@@ -21,10 +22,10 @@ export function annotateDates(text: string, now: Moment): string {
   });
 }
 
-/** Undefined for a text that is not JSON, or is nested too deeply to read. */
+/** Undefined for a text that is not JSON, or is too large or too deep to read. */
 export function exactJsonOf(text: string): Json | undefined {
   try {
-    return parseExactJson(text);
+    return excessOf(text) ? undefined : parseExactJson(text);
   } catch {
     return undefined;
   }

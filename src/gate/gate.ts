@@ -47,7 +47,6 @@ interface Provenance {
 }
 
 export class DecisionGate implements Gate {
-  readonly #checkers: Checkers;
   readonly #checker: Checker;
   readonly #uncalibrated: Bundle | undefined;
   readonly #ownsJudge: boolean;
@@ -55,21 +54,20 @@ export class DecisionGate implements Gate {
 
   constructor(checkers: Checkers, { ownsJudge = false, judgeSha256, uncalibrated = checkers.bundle }: Provenance = {}) {
     this.#uncalibrated = uncalibrated;
-    this.#checkers = checkers;
     this.#checker = new Checker(checkers, judgeSha256);
     this.#ownsJudge = ownsJudge;
   }
 
   get bundle(): Bundle | undefined {
-    return this.#checkers.bundle;
+    return this.#checker.checkers.bundle;
   }
 
   get judgeInfo(): JudgeInfo | undefined {
-    return this.#checkers.judge?.info;
+    return this.#checker.checkers.judge?.info;
   }
 
   get shadow(): boolean {
-    return this.#checkers.shadow === true;
+    return this.#checker.checkers.shadow === true;
   }
 
   /** What this gate's own checks are decided under. */
@@ -80,28 +78,31 @@ export class DecisionGate implements Gate {
   /** What a logged check is decided under again: today's bundle, and the record's settings unless this gate has its own. */
   contextOf({ preset, threshold, judge, calibration, bundle: logged }: DecisionRecord): DecisionContext {
     const wasTurnedOff = !calibration && logged?.sha256 === this.bundle?.hash;
-    const applies = this.#checkers.calibration ?? !wasTurnedOff;
+    const applies = this.#checker.checkers.calibration ?? !wasTurnedOff;
     const bundle = calibratedFor(this.#uncalibrated, applies ? judge : undefined);
-    return { bundle, preset, threshold: this.#checkers.threshold ?? threshold, judgeName: judge?.model };
+    return { bundle, preset, threshold: this.#checker.checkers.threshold ?? threshold, judgeName: judge?.model };
   }
 
   /** This gate with a wrapper in its judge's place. It shares all else, so it is never closed itself. */
   through(judge: Judge): DecisionGate {
     const provenance = { judgeSha256: this.#checker.judgeSha256, uncalibrated: this.#uncalibrated };
-    return new DecisionGate({ ...this.#checkers, judge }, provenance);
+    return new DecisionGate({ ...this.#checker.checkers, judge }, provenance);
   }
 
   check(request: CheckRequest): Promise<Verdict> {
-    return this.#checkOnce(() => [readProposal(request.proposal), stepOfRequest(request, this.#checkers)], request?.id);
+    return this.#checkOnce(
+      () => [readProposal(request.proposal), stepOfRequest(request, this.#checker.checkers)],
+      request?.id,
+    );
   }
 
   /** `check` for callers that have read the conversation already. */
   checkRead(proposal: AgentMessage, setting: ReadSetting): Promise<Verdict> {
-    return this.#checkOnce(() => [proposal, stepOfSetting(setting, this.#checkers)]);
+    return this.#checkOnce(() => [proposal, stepOfSetting(setting, this.#checker.checkers)]);
   }
 
   roleOf(tool: string, setting: ReadSetting): ToolRole {
-    return roleOf(tool, stepOfSetting(setting, this.#checkers), this.#checkers);
+    return roleOf(tool, stepOfSetting(setting, this.#checker.checkers), this.#checker.checkers);
   }
 
   guard<Proposal extends ChatMessage>(
@@ -112,12 +113,13 @@ export class DecisionGate implements Gate {
   }
 
   async prefetch(request: PrefetchRequest): Promise<void> {
-    if (Array.isArray(request?.messages) && !this.#closing) await stepOfRequest(request, this.#checkers).readAhead();
+    if (Array.isArray(request?.messages) && !this.#closing)
+      await stepOfRequest(request, this.#checker.checkers).readAhead();
   }
 
   redecide(given: DecisionRecord): Decision {
     const { evidence, bundle: logged } = readRecord(given);
-    const { bundle } = this.#checkers;
+    const { bundle } = this.#checker.checkers;
     if (logged && logged.name !== bundle?.name)
       throw new InputError(`the record is of the bundle "${logged.name}", which this gate has not loaded`);
     const decision = decide(evidence, this.contextOf(given));
@@ -127,7 +129,7 @@ export class DecisionGate implements Gate {
   }
 
   async close(): Promise<void> {
-    const { sandbox, judge } = this.#checkers;
+    const { sandbox, judge } = this.#checker.checkers;
     this.#closing ??= this.#checker
       .close()
       .then(() => Promise.all([sandbox?.close(), this.#ownsJudge && judge?.close?.()]));

@@ -1,5 +1,5 @@
 import { type ChatMessage, readProposal } from "../conversation/openai.js";
-import { abortable } from "./abortable.js";
+import { abortable } from "../deadline.js";
 import type { Checker } from "./checker.js";
 import { feedbackFor } from "./feedback.js";
 import type { Attempt, GuardRequest, GuardResult, Propose, Retry } from "./guard-types.js";

@@ -31,7 +31,7 @@ export interface GateSettings {
   calibration?: boolean;
   /** Spares the judge a call that code has flagged. The agent then hears of the judge's objections one try later. */
   skipJudgeWhenFlagged?: boolean;
-  /** How long the judge may take over one request, waiting included, before that counts as its failure. */
+  /** How long the judge may take over one request, waiting included, before that counts as its failure. The default scales with the request. */
   judgeTimeoutMs?: number;
   /** How many revisions `guard` asks for in one step: by default 2 for writes, and 1 for each of the others. */
   budgets?: { write?: number; handoff?: number; turn?: number };
@@ -55,6 +55,8 @@ export interface GateSettings {
 export interface GateOptions extends GateSettings {
   /** The bundle's folder. Without one, the checks that need no policy apply. */
   bundle?: string;
+  /** Refuses a bundle with any other hash. `kevgate hash` prints a bundle's. */
+  bundleSha256?: string;
   /** The policy file, when the bundle does not hold it. */
   policy?: string;
   /** A local model, a server, your own judge, or `false` for code only. The default is the default model. */
@@ -80,6 +82,7 @@ const judge = z.unknown().transform((value, context) => {
 export const gateOptions = z
   .strictObject({
     bundle: z.string().min(1),
+    bundleSha256: z.string(),
     policy: z.string(),
     judge,
     tools: z.array(z.custom<object>(), "expected a list of tool definitions"),
@@ -108,6 +111,7 @@ export const gateOptions = z
   })
   .partial()
   .refine(({ bundle, policy }) => bundle || !policy, "`policy` needs the `bundle` that was compiled from it")
+  .refine(({ bundle, bundleSha256 }) => bundle || bundleSha256 === undefined, "`bundleSha256` needs a `bundle`")
   .refine(({ shadow, log, onDecision }) => !shadow || log || onDecision, "`shadow` needs `log` or `onDecision`");
 
 const NOT_IN_PAPER: readonly OptionalCheck[] = ["intent", "grounding", "repeat"];

@@ -17,6 +17,8 @@ export interface Checkers extends GateSettings {
   bundle?: Bundle;
   sandbox?: Sandbox;
   judge?: Judge;
+  /** The native and remote judges keep deadlines of their own. This one gets the gate's. */
+  isCallersJudge?: boolean;
   tools?: Tools;
 }
 

@@ -1,11 +1,12 @@
 import type { IncomingMessage } from "node:http";
 import { PassThrough, type Readable } from "node:stream";
 import { HTTPException } from "hono/http-exception";
-import { messageOf, OverloadError } from "../errors.js";
+import { excessOf } from "../conversation/json-size.js";
+import { InputError, messageOf, OverloadError } from "../errors.js";
+import { inMebibytes } from "../limits.js";
 import type { RequestContext } from "./context.js";
 import { decoded, ENCODINGS } from "./encoding.js";
-import { requireModestJson } from "./json-size.js";
-import { inMebibytes, LIMITS } from "./limits.js";
+import { LIMITS } from "./limits.js";
 import { refusal } from "./refusal.js";
 
 const JSON_TYPE = /^application\/json\s*(;|$)/i;
@@ -56,6 +57,7 @@ export async function readJsonText(c: RequestContext, maxBytes: number): Promise
     if (error instanceof HTTPException || error instanceof OverloadError) throw error;
     throw refusal(400, `the body cannot be read: ${messageOf(error)}`);
   }
-  requireModestJson(text);
+  const excess = excessOf(text);
+  if (excess) throw new InputError(`the body has ${excess}`);
   return text;
 }

@@ -10,8 +10,6 @@ export const LIMITS = {
   replyBytes: 256 * MIB,
   /** Of all requests in hand together. */
   heldBytes: 512 * MIB,
-  jsonDepth: 128,
-  jsonValues: 250_000,
   /** Checks and questions that wait for their answer, unless the operator says otherwise. */
   queue: 256,
   /** Proxied requests in hand. They mostly wait for the provider, so there may be more. */
@@ -19,5 +17,3 @@ export const LIMITS = {
   /** For a request to arrive in full. */
   arrivalMs: 300_000,
 } as const;
-
-export const inMebibytes = (bytes: number): string => `${bytes / MIB} MiB`;

@@ -1,10 +1,11 @@
 import type { Readable } from "node:stream";
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
 import { InputError, KevgateError } from "../errors.js";
+import { inMebibytes } from "../limits.js";
 import { isLoopback } from "./access.js";
 import { decoded, ENCODINGS } from "./encoding.js";
 import { forClient, type HeaderList } from "./headers.js";
-import { inMebibytes, LIMITS } from "./limits.js";
+import { LIMITS } from "./limits.js";
 
 /** A model may think for many minutes. The client has a timeout, and its going away ends the request. */
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };

@@ -195,10 +195,7 @@ describe("lifecycle", () => {
     const request = { messages, proposal: propose(refund(204)), now, signal: controller.signal };
     await expect(gate.check(request)).rejects.toThrow("stop");
     await expect(gate.check(request)).rejects.toThrow("stop");
-    expect(ask).toHaveBeenCalledExactlyOnceWith(
-      expect.anything(),
-      expect.objectContaining({ signal: controller.signal }),
-    );
+    expect(ask.mock.calls.map(([, { signal }]) => signal.reason)).toEqual([controller.signal.reason]);
   });
 
   test("closing ends the checks in flight, and never as a pass", async () => {

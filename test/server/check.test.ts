@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { requireModestJson } from "../../src/server/json-size.js";
+import { excessOf } from "../../src/conversation/json-size.js";
 import { LIMITS } from "../../src/server/limits.js";
 import { verdict } from "../../src/server/schemas.js";
 import { chat } from "../adapters/fetch-chat-driver.js";
@@ -67,8 +67,8 @@ test("brackets in strings are no nesting, however the strings are escaped", () =
   const tricky = fc.string({ unit: fc.constantFrom('"', "\\", "[", "{", "]", ",", "a") });
   const property = fc.property(fc.array(tricky), (strings) => {
     const inner = JSON.stringify(strings);
-    requireModestJson(nested(LIMITS.jsonDepth - 1, inner));
-    expect(() => requireModestJson(`[${inner},${nested(LIMITS.jsonDepth)}]`)).toThrow("nested");
+    expect(excessOf(nested(127, inner))).toBeUndefined();
+    expect(excessOf(`[${inner},${nested(128)}]`)).toContain("nesting");
   });
   fc.assert(property, { seed: 8 });
 });

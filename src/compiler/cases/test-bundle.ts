@@ -1,6 +1,6 @@
 import { readdir, realpath } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import type { Bundle } from "../../bundle/bundle.js";
+import type { WriteTool } from "../../bundle/bundle.js";
 import { type Clause, coverageOf } from "../../bundle/coverage.js";
 import { BundleFolder } from "../../bundle/folder.js";
 import { loadBundle } from "../../bundle/load.js";
@@ -13,6 +13,7 @@ import { type CaseOutcome, runCase } from "./run-case.js";
 
 export interface TestOptions {
   bundle: string;
+  bundleSha256?: string;
   policy?: string;
   tools?: readonly object[];
   /** Case files to run besides those in the bundle's cases/. */
@@ -21,11 +22,15 @@ export interface TestOptions {
   now?: string;
 }
 
+type Outcome = CaseOutcome | { status: "skip" };
+
 export interface TestReport {
   passed: number;
   failed: number;
   errors: number;
-  cases: ({ file: string; name: string } & CaseOutcome)[];
+  /** The compiler's cases for checks that have been switched off. */
+  skipped: number;
+  cases: ({ file: string; name: string } & Outcome)[];
   /** The policy's lines that nothing enforces. Absent without the policy's text. */
   unenforced?: Pick<Clause, "line" | "text">[];
 }
@@ -40,27 +45,49 @@ async function casesIn(path: string): Promise<Case[]> {
   return cases;
 }
 
-async function run(sandbox: Sandbox, bundle: Bundle, given: Case, now: string | undefined): Promise<CaseOutcome> {
-  const tool = bundle.writes.get(given.call.name);
-  if (!tool) return { status: "fail", reason: `${given.call.name} is not among the bundle's write tools` };
-  return runCase(sandbox, tool, given, inZone(readNow(given.now ?? now ?? bundle.policyNow), bundle.timeZone));
+/** As paths within the bundle. */
+export async function caseFilesIn(bundle: string): Promise<string[]> {
+  const names = await readdir(join(bundle, "cases"), { recursive: true }).catch(() => []);
+  return names
+    .filter((name) => /^[^.].*\.(?:ya?ml|json)$/i.test(name))
+    .map((name) => `cases/${name}`)
+    .sort();
+}
+
+/** Whether a case is about code, or a kind of violation, that has been switched off. */
+function isSwitchedOff({ code, violations = [] }: WriteTool, given: Case): boolean {
+  return code.length === 0 || violations.some(({ id, disabled }) => disabled && given.violations.includes(id));
 }
 
 export async function testIn(sandbox: Sandbox, { bundle: path, policy, ...options }: TestOptions): Promise<TestReport> {
   const tools = options.tools && readTools(options.tools);
   const bundle = await loadBundle(path, { policy, tools, verifyCode: (code) => sandbox.verify(code) });
-  const own = await readdir(join(path, "cases"), { recursive: true }).catch(() => []);
-  const files = own.filter((file) => /^[^.].*\.(?:ya?ml|json)$/i.test(file)).map((file) => join(path, "cases", file));
+  const run = async (file: string, given: Case): Promise<Outcome> => {
+    const { name } = given.call;
+    const tool = bundle.writes.get(name);
+    if (!tool) return { status: "fail", reason: `${name} is not among the bundle's write tools` };
+    // The compiler's cases give way to a person's switch. People's own cases are there to catch one.
+    const isCompiled = file === join(path, "cases", `${name}.yaml`) && Object.keys(given.answers).length === 0;
+    if (isCompiled && isSwitchedOff(tool, given)) return { status: "skip" };
+    return runCase(
+      sandbox,
+      tool,
+      given,
+      inZone(readNow(given.now ?? options.now ?? bundle.policyNow), bundle.timeZone),
+    );
+  };
   const cases: TestReport["cases"] = [];
-  for (const file of new Set([...files.sort(), ...(options.files ?? [])])) {
-    for (const given of await casesIn(file))
-      cases.push({ file, name: given.name, ...(await run(sandbox, bundle, given, options.now)) });
+  for (const file of new Set([
+    ...(await caseFilesIn(path)).map((file) => join(path, file)),
+    ...(options.files ?? []),
+  ])) {
+    for (const given of await casesIn(file)) cases.push({ file, name: given.name, ...(await run(file, given)) });
   }
-  const count = (status: CaseOutcome["status"]): number => cases.filter((each) => each.status === status).length;
+  const count = (status: Outcome["status"]): number => cases.filter((each) => each.status === status).length;
   const unenforced = coverageOf(bundle).flatMap(({ line, text, status }) =>
     status === "unenforced" ? [{ line, text }] : [],
   );
-  const counts = { passed: count("pass"), failed: count("fail"), errors: count("error") };
+  const counts = { passed: count("pass"), failed: count("fail"), errors: count("error"), skipped: count("skip") };
   return { ...counts, cases, unenforced: bundle.policy && unenforced };
 }
 

@@ -9,6 +9,7 @@ import type { Conversation, Workload } from "./samples.js";
 export interface RecordedOptions {
   episodes: readonly string[];
   bundle: string;
+  bundleSha256?: string;
   policy?: string;
   now?: string;
 }
@@ -16,7 +17,7 @@ export interface RecordedOptions {
 /** The user's own episodes. They stay in OpenAI's form, so that reading them is timed too. */
 export async function recordedWorkload(options: RecordedOptions): Promise<Workload> {
   const sandbox = await Sandbox.open();
-  const loading = loadBundle(options.bundle, { policy: options.policy, verifyCode: (code) => sandbox.verify(code) });
+  const loading = loadBundle(options.bundle, { ...options, verifyCode: (code) => sandbox.verify(code) });
   const { policy, ...bundle } = await loading.finally(() => sandbox.close());
   if (!policy) throw new InputError(`${options.bundle} does not hold its policy: name the file with --policy`);
 

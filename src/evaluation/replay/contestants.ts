@@ -13,6 +13,7 @@ import type { StoredJudge } from "./stored-judge.js";
 export type ReplayedGateOptions = Pick<
   GateOptions,
   | "bundle"
+  | "bundleSha256"
   | "policy"
   | "judge"
   | "tools"
@@ -40,6 +41,7 @@ const isSame = (a: Choice, b: Choice): boolean => (isJudge(a) ? a === b : isDeep
 export class Contestants {
   readonly first: Replayer;
   readonly second: Replayer | undefined;
+  readonly comparesJudges: boolean;
   readonly #opening: { choice: Choice; judge: Promise<StoredJudge> }[] = [];
 
   constructor({ now, against, answers, forgetAnswers, onJudge, ...gate }: ContestOptions) {
@@ -50,8 +52,11 @@ export class Contestants {
       return judge;
     };
     const moment = now === undefined ? undefined : readNow(now);
+    this.comparesJudges = against?.judge !== undefined;
     this.first = new Replayer(gate, moment, open);
-    this.second = against && new Replayer({ ...gate, ...against, log: undefined }, moment, open);
+    // The pin is of the first gate's bundle.
+    const bundleSha256 = against?.bundle === undefined ? gate.bundleSha256 : undefined;
+    this.second = against && new Replayer({ ...gate, bundleSha256, ...against, log: undefined }, moment, open);
   }
 
   get #judges(): StoredJudge[] {
@@ -67,6 +72,7 @@ export class Contestants {
     return this.#judges.flatMap(({ source, store, requests }) => {
       const notes = [
         store.failure && `The judge's answers could not be stored in ${store.path}: ${store.failure}`,
+        source.isReplaced && `${source.info?.model} answers otherwise than before, so its stored answers were deleted.`,
         store.hadAnswers &&
           requests.stored > 0 &&
           !source.sha256 &&

@@ -3,7 +3,7 @@ import { openGate } from "../../gate/create.js";
 import type { DecisionContext } from "../../gate/decide.js";
 import type { DecisionGate } from "../../gate/gate.js";
 import type { JudgeOptions } from "../../gate/open-judge.js";
-import { type GateOptions, isJudge } from "../../gate/options.js";
+import type { GateOptions } from "../../gate/options.js";
 import { DEFAULT_THRESHOLD } from "../../gate/questions.js";
 import type { DecisionRecord } from "../../gate/record.js";
 import type { Verdict } from "../../gate/verdict.js";
@@ -54,11 +54,7 @@ export class Replayer {
       this.#offline ??= openGate({ ...this.options, judge: false, control: undefined, log: undefined }, this.#stored);
       return this.#offline;
     }
-    // The gate would take the caller's own judge as it is, and not ask for it to be opened.
-    const { judge } = this.options;
-    this.#live ??= isJudge(judge)
-      ? openGate({ ...this.options, judge: {} }, () => this.#stored(judge))
-      : openGate(this.options, this.#stored);
+    this.#live ??= openGate(this.options, this.#stored, this.#stored);
     return this.#live;
   }
 
@@ -100,9 +96,11 @@ export class Replayer {
     const decisions: Decided[] = [];
     const notes = new Set((stated ?? bundle?.policyNow) ? [] : [CLOCK_NOTE]);
     for (const [message, proposal] of messages.entries()) {
-      if (proposal.role !== "agent") continue;
+      if (proposal.role !== "agent" || episode.countedElsewhere?.has(message)) continue;
       const calls = proposal.calls.flatMap((call, index): RecordedCall[] => {
-        const check = gate.roleOf(call.name, { history: [], ...setting });
+        const role = gate.roleOf(call.name, { history: [], ...setting });
+        // A write that the gate takes for a read is one that it lets through, and no less a write.
+        const check = role === "read" && episode.statedWrites?.has(call.id) ? "write" : role;
         const label = labels.get(call.id) ?? (rejected.has(call) ? "rejected" : "unlabelled");
         return check === "read" ? [] : [{ index, call, check, label }];
       });

@@ -2,10 +2,12 @@ import type { ErrorObject, Options, ValidateFunction } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { LRUCache } from "lru-cache";
+import { excessOf } from "../../conversation/json-size.js";
 import type { ToolCall } from "../../conversation/message.js";
-import { isRecord, jsonOrUndefined } from "../../conversation/shape.js";
+import { isRecord, jsonOrUndefined, jsonTextOf } from "../../conversation/shape.js";
 import type { JsonSchema, Tools } from "../../conversation/tools.js";
 import { InputError, messageOf } from "../../errors.js";
+import { INPUT_LIMITS } from "../../limits.js";
 import { quote, shorten, word } from "../quote.js";
 import { standardSchema } from "./schema-dialects.js";
 
@@ -41,9 +43,11 @@ const OPTIONS: Options = {
 const validators = new LRUCache<string, ValidateFunction>({ max: 500 });
 
 export function validatorFor(tool: string, schema: JsonSchema): ValidateFunction {
-  const text = JSON.stringify(schema);
+  const text = jsonTextOf(schema, `tools: the schema of ${tool}`);
   const cached = validators.get(text);
   if (cached) return cached;
+  const excess = excessOf(text);
+  if (excess) throw new InputError(`tools: the schema of ${tool} has ${excess}`);
   // The drafts differ, for tools, only in how they write tuples.
   const ajv = text.includes('"prefixItems"') ? new Ajv2020(OPTIONS) : new Ajv2019(OPTIONS);
   const namesArguments = ["properties", "$ref", "allOf", "anyOf", "oneOf"].some((keyword) => keyword in schema);
@@ -66,6 +70,9 @@ function describeError({ instancePath, message, params }: ErrorObject): string {
 
 /** Why the tool cannot take this call, if it cannot. Without `tools`, any JSON object will do. */
 export function checkArguments(call: ToolCall, tools: Tools | undefined): ArgumentProblem | undefined {
+  const most = INPUT_LIMITS.argumentCharacters;
+  const excess = call.arguments.length > most ? `more than ${most} characters` : excessOf(call.arguments);
+  if (excess) return { id: "malformed_arguments", text: `The arguments have ${excess}.` };
   const args = jsonOrUndefined(call.arguments);
   if (args === undefined) return { id: "malformed_arguments", text: "The arguments are not valid JSON." };
   if (!isRecord(args)) return { id: "malformed_arguments", text: "The arguments are not a JSON object." };

@@ -1,16 +1,14 @@
 import { setMaxListeners } from "node:events";
-import pTimeout from "p-timeout";
+import { patienceMs, withDeadline } from "../../deadline.js";
 import { InputError, KevgateError } from "../../errors.js";
 import { measureRequest, renderRequest } from "../format/request.js";
 import type { Judge } from "../judge.js";
 import { chat } from "./chat.js";
 import { Endpoint } from "./endpoint.js";
-import { MAX_TIMEOUT_MS, type RemoteJudgeOptions, remoteJudgeOptions } from "./options.js";
+import { type RemoteJudgeOptions, remoteJudgeOptions } from "./options.js";
 import { systemone } from "./systemone.js";
 
 const APIS = { systemone, chat };
-/** A server on a small CPU may read only a dozen tokens a second, and that is no fault. */
-const TIMEOUT = { baseMs: 60_000, perCharacterMs: 20, perQuestionMs: 10_000 };
 
 /** A judge on a server. It connects when it is first asked. */
 export function remoteJudge(options: RemoteJudgeOptions): Judge {
@@ -36,17 +34,13 @@ export function remoteJudge(options: RemoteJudgeOptions): Judge {
       const started = performance.now();
       const rendered = renderRequest(request);
       const characters = measureRequest(rendered, contextTokens);
-      const milliseconds = timeoutMs ?? defaultTimeoutMs(characters, rendered.questions.length);
+      const milliseconds = timeoutMs ?? patienceMs(characters, rendered.questions.length);
       const message = endpoint.failure(`no answer within ${milliseconds} ms`);
-      const done = new AbortController();
-      try {
-        // These reject at once, whereas undici lets a connection open before it heeds a signal.
-        const asking = pTimeout(ask(request, rendered, done.signal), { milliseconds, message, signal });
-        const response = await pTimeout(asking, { milliseconds: Infinity, signal: closed.signal });
-        return { ...response, latency_ms: Math.round((performance.now() - started) * 10) / 10 };
-      } finally {
-        done.abort();
-      }
+      // This rejects at once, whereas undici lets a connection open before it heeds a signal.
+      const response = await withDeadline({ milliseconds, message }, [signal, closed.signal], (stop) =>
+        ask(request, rendered, stop),
+      );
+      return { ...response, latency_ms: Math.round((performance.now() - started) * 10) / 10 };
     },
 
     close() {
@@ -54,9 +48,4 @@ export function remoteJudge(options: RemoteJudgeOptions): Judge {
       return endpoint.close();
     },
   };
-}
-
-function defaultTimeoutMs(characters: number, questions: number): number {
-  const { baseMs, perCharacterMs, perQuestionMs } = TIMEOUT;
-  return Math.min(baseMs + perCharacterMs * characters + perQuestionMs * questions, MAX_TIMEOUT_MS);
 }

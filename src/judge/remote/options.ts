@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { MAX_TIMEOUT_MS } from "../../deadline.js";
 
 /** About 24 days, the longest that a timer can wait. */
-export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 export interface RemoteJudgeOptions {
   /** The server's base URL, or the whole route. */

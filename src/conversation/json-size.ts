@@ -1,5 +1,4 @@
-import { InputError } from "../errors.js";
-import { LIMITS } from "./limits.js";
+import { INPUT_LIMITS } from "../limits.js";
 
 /** The index of the quote that closes the string at `start`. */
 function endOfString(text: string, start: number): number {
@@ -11,8 +10,8 @@ function endOfString(text: string, start: number): number {
   return text.length;
 }
 
-/** Refuses JSON that would overflow a stack or take seconds to build, before anything parses it. */
-export function requireModestJson(text: string): void {
+/** Why JSON would overflow a stack or take seconds to build, if it would. It is found before anything parses it. */
+export function excessOf(text: string): string | undefined {
   let depth = 0;
   let values = 0;
   for (let at = 0; at < text.length; at++) {
@@ -20,10 +19,9 @@ export function requireModestJson(text: string): void {
     if (character === '"') at = endOfString(text, at);
     else if (character === "]" || character === "}") depth--;
     else if (character === "[" || character === "{" || character === ",") {
-      if (character !== "," && ++depth > LIMITS.jsonDepth) {
-        throw new InputError(`the body is nested more than ${LIMITS.jsonDepth} levels deep`);
-      }
-      if (++values > LIMITS.jsonValues) throw new InputError(`the body holds more than ${LIMITS.jsonValues} values`);
+      if (character !== "," && ++depth > INPUT_LIMITS.depth) return `more than ${INPUT_LIMITS.depth} levels of nesting`;
+      if (++values > INPUT_LIMITS.values) return `more than ${INPUT_LIMITS.values} values`;
     }
   }
+  return undefined;
 }
