@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { cloneLlamaSource, llamaRelease } from "../src/judge/llama/build-source.js";
 import { cacheDir } from "../src/models/cache-dir.js";
-import { cloneLlamaSource, llamaRelease } from "./llama-source.js";
 
 // Arguments go to CMake, and each set of them has a build of its own.
 const options = process.argv.slice(2);

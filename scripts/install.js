@@ -5,5 +5,6 @@ import { statSync } from "node:fs";
 const installed = statSync("node_modules/.package-lock.json", { throwIfNoEntry: false });
 if (!installed || installed.mtimeMs < statSync("package-lock.json").mtimeMs) {
   console.error("Installing dependencies (about 450 MB on Linux, most of it the GPU backends)");
-  execSync("npm ci --ignore-scripts --include=dev", { stdio: "inherit" });
+  // An npm command that runs this hands its own flags down, and keeps stdout for its own result.
+  execSync("npm ci --ignore-scripts --include=dev --include=optional --no-dry-run --no-global", { stdio: [0, 2, 2] });
 }

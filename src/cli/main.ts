@@ -5,6 +5,7 @@ import { InputError, messageOf } from "../errors.js";
 import { printable } from "../gate/format.js";
 import { addAskCommand } from "./ask.js";
 import { addBenchCommand } from "./bench-command.js";
+import { addBuildCommand } from "./build-command.js";
 import { addCalibrateCommand } from "./calibrate-command.js";
 import { addCompileCommands } from "./compile-command.js";
 import { EXIT } from "./exit-status.js";
@@ -36,6 +37,7 @@ addAskCommand(program);
 addBenchCommand(program);
 addServeCommand(program);
 addModelsCommand(program);
+addBuildCommand(program);
 
 try {
   await program.parseAsync();

@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import { KevgateError, messageOf } from "../../errors.js";
+import { addonFiles, loadFirst } from "./build-files.js";
 
 // The surface of native/src/addon.cc. native/src/context.h says what each call does.
 
@@ -52,11 +51,4 @@ export interface NativeContext {
   readonly q8VectorBits: number;
 }
 
-export function loadAddon(): Addon {
-  try {
-    return createRequire(import.meta.url)("../../../native/build/cmake/Release/kevgate.node");
-  } catch (cause) {
-    const reason = messageOf(cause).split("\n")[0];
-    throw new KevgateError(`cannot load the native addon (${reason}). Build it with: npm run build`, { cause });
-  }
-}
+export const loadAddon = (): Addon => loadFirst(addonFiles()) as Addon;

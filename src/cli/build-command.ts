@@ -1,0 +1,15 @@
+import type { Command } from "commander";
+import { loadFirst } from "../judge/llama/build-files.js";
+
+export function addBuildCommand(program: Command): void {
+  program
+    .command("build")
+    .description("compile the judge's native addon, where no prebuilt one fits; needs git, CMake and a C++17 compiler")
+    .option("--json", "print one JSON value")
+    .action(async ({ json }: { json?: boolean }) => {
+      const { buildAddon } = await import("../judge/llama/build.js");
+      const path = buildAddon({ fresh: true });
+      loadFirst([path]);
+      console.log(json ? JSON.stringify({ path }, null, 2) : `The addon is at ${path}`);
+    });
+}
