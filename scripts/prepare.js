@@ -15,7 +15,7 @@ if (packing) rmSync("dist", { recursive: true, force: true });
 
 // npm keeps stdout for its own result.
 const stdio = ["ignore", 2, 2];
-execSync("npm run --silent build:js", { stdio });
+execSync("npm run --silent build:js -- --noCheck", { stdio });
 if (spawnSync("tsx scripts/build-addon.ts --prebuilt", { shell: true, stdio }).status !== 0) {
   console.error("Going on without the addon. All but the local judge works, and `kevgate build` adds that later.");
 }
