@@ -61,7 +61,7 @@ function isSwitchedOff({ code, violations = [] }: WriteTool, given: Case): boole
 
 export async function testIn(sandbox: Sandbox, { bundle: path, policy, ...options }: TestOptions): Promise<TestReport> {
   const tools = options.tools && readTools(options.tools);
-  const bundle = await loadBundle(path, { policy, tools, verifyCode: (code) => sandbox.verify(code) });
+  const bundle = await loadBundle(path, { ...options, policy, tools, verifyCode: (code) => sandbox.verify(code) });
   const run = async (file: string, given: Case): Promise<Outcome> => {
     const { name } = given.call;
     const tool = bundle.writes.get(name);

@@ -45,7 +45,8 @@ class Splitter {
 
   #addPart({ value, key, parent, stack }: ParsedElementInfo): void {
     this.#root = stack[1]?.value ?? parent;
-    if (!Array.isArray(parent) || (stack.length === 1 && isMessage(parent[0]))) return;
+    // Once a record has been taken out, `parent[0]` is no longer the list's first item.
+    if (!Array.isArray(parent) || (stack.length === 1 && parent.length > Number(key) && isMessage(parent[0]))) return;
     parent.pop();
     const list = stack.length === 1 ? this.#document : `${this.#document}:simulations`;
     const place = `${list}[${key}]`;
