@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import { ChatBuilder, type Fields, listOf, textOf } from "./chat-builder.js";
+import { asText, ChatBuilder, type Fields, listOf, textOf } from "./chat-builder.js";
 import type { ChatMessage } from "./openai.js";
 
 const THINKING = new Set<unknown>(["thinking", "redacted_thinking", "connector_text"]);
@@ -18,7 +18,7 @@ export function blocksOf(content: unknown, field: string): Fields[] {
 function addAgentBlock(chat: ChatBuilder, block: Fields, field: string): void {
   if (block.type === "text") chat.say(textOf(block.text, field));
   else if (block.type === "tool_use") chat.call(block.id, block.name, block.input);
-  else if (!isThinking(block) && !PROVIDER_BLOCK.test(String(block.type))) {
+  else if (!isThinking(block) && !PROVIDER_BLOCK.test(asText(block.type))) {
     throw new InputError(`${field}: a ${JSON.stringify(block.type)} block may be a call, and cannot be checked`);
   }
 }

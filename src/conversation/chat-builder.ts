@@ -9,6 +9,11 @@ export function fieldsOf(value: unknown): Fields {
   return isRecord(value) ? value : {};
 }
 
+/** For a field that should be text. `String` would throw on an object that has a field named toString. */
+export function asText(value: unknown): string {
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
 export function listOf(value: unknown, field: string): Fields[] {
   if (value == null) return [];
   if (Array.isArray(value) && value.every(isRecord)) return value;
@@ -20,7 +25,7 @@ export function textOf(content: unknown, field: string): string {
   if (typeof content === "string") return content;
   const texts = listOf(content, field).map((part) => {
     if (part.type === "search_result") return textOf(part.content, field);
-    return part.text ?? part.refusal ?? `[${part.type}]`;
+    return asText(part.text ?? part.refusal ?? `[${asText(part.type)}]`);
   });
   return texts.join("\n");
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import { ChatBuilder, type Fields, listOf, textOf } from "./chat-builder.js";
+import { asText, ChatBuilder, type Fields, listOf, textOf } from "./chat-builder.js";
 import type { ChatMessage } from "./openai.js";
 
 /** What the provider did by itself. None of it asks the caller to act. */
@@ -7,7 +7,7 @@ const PROVIDER_ITEM =
   /^((web_search|file_search|tool_search|code_interpreter|image_generation|mcp)_call|tool_search_output|mcp_list_tools|additional_tools)$/;
 
 export function isProviderItem(item: Fields | undefined): boolean {
-  return PROVIDER_ITEM.test(String(item?.type));
+  return PROVIDER_ITEM.test(asText(item?.type));
 }
 
 export function itemsOf(input: unknown): Fields[] {

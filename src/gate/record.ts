@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { asText } from "../conversation/chat-builder.js";
 import { readShape } from "../conversation/shape.js";
 import { InputError } from "../errors.js";
 import type { AppliedCalibration } from "./calibration.js";
@@ -75,7 +76,7 @@ const decidable = z.looseObject({
 export function readRecord(value: unknown): DecisionRecord {
   const { version } = Object(value);
   if (version !== RECORD_VERSION)
-    throw new InputError(`record.version: this kevgate reads version ${RECORD_VERSION}, not ${version}`);
+    throw new InputError(`record.version: this kevgate reads version ${RECORD_VERSION}, not ${asText(version)}`);
   const { findings, evidence } = readShape(decidable, value, "record");
   for (const { source } of findings) {
     if (evidence.some((each) => GROUNDS[source].some((field) => each[field] !== undefined))) continue;

@@ -20,6 +20,12 @@ export interface DeriveInput {
   now: { ms: number; offsetMinutes: number; date: string };
 }
 
+const MAX_INPUT_BYTES = 8_000_000;
+
+export function requireModestInput(bytes: number): void {
+  if (bytes > MAX_INPUT_BYTES) throw new Error(`the tool results exceed ${MAX_INPUT_BYTES / 1e6} MB`);
+}
+
 /** Without `input`, the sources are only loaded, to see that they define `derive`. */
 export interface Task {
   sources: readonly Source[];

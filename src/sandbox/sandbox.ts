@@ -1,7 +1,15 @@
 import { Piscina } from "piscina";
 import { describeIssues, jsonOrUndefined } from "../conversation/shape.js";
 import { KevgateError, messageOf } from "../errors.js";
-import { type DeriveInput, type DeriveOutput, deriveOutput, type Source, type Task } from "./derive.js";
+import { sum } from "../sum.js";
+import {
+  type DeriveInput,
+  type DeriveOutput,
+  deriveOutput,
+  requireModestInput,
+  type Source,
+  type Task,
+} from "./derive.js";
 
 /** Only for built-ins that never poll the step limit, and so far above any honest run that load does not reach it. */
 const STUCK_AFTER_MS = 5000;
@@ -56,6 +64,8 @@ export class Sandbox {
 
   /** Rejects with the reason when the code fails, whatever the cause. */
   async derive(sources: readonly Source[], input: DeriveInput, signal?: AbortSignal): Promise<DeriveOutput> {
+    // The worker counts exactly, but only once it has copied and parsed them all.
+    requireModestInput(sum(input.results.map(({ text, arguments: args }) => text.length + args.length)));
     const output = await this.#enqueue({ sources, input }, signal);
     const { success, data, error } = deriveOutput.safeParse(jsonOrUndefined(output));
     if (success) return data;

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf } from "../../conversation/chat-builder.js";
+import { asText, type Fields, fieldsOf } from "../../conversation/chat-builder.js";
 import { jsonOrUndefined } from "../../conversation/shape.js";
 
 interface Call extends Fields {
@@ -28,7 +28,7 @@ export class StreamedCalls {
 
   add({ index, id, type, function: fn, ...rest }: Fields): void {
     const { name: givenName, arguments: given } = fieldsOf(fn);
-    const name = String(givenName ?? "");
+    const name = asText(givenName ?? "");
     const args = typeof given === "string" ? given : given == null ? "" : JSON.stringify(given);
     const earlier = this.#find(index, id);
     const call = earlier && !(name && startsAnother(earlier, id, name, args)) ? earlier : this.#open(id);

@@ -1,5 +1,5 @@
 import { blocksOf } from "../../conversation/anthropic.js";
-import { type Fields, fieldsOf, listOf } from "../../conversation/chat-builder.js";
+import { asText, type Fields, fieldsOf, listOf } from "../../conversation/chat-builder.js";
 import { isRecord } from "../../conversation/shape.js";
 import { InputError } from "../../errors.js";
 import { StreamedCalls } from "./chat-calls.js";
@@ -14,7 +14,7 @@ function extend(whole: Fields, delta: Fields): Fields {
     const sofar = whole[key];
     if (piece == null || key === "__proto__") continue;
     if (typeof piece === "string" && !Array.isArray(sofar))
-      whole[key] = LABELS.has(key) ? piece : `${sofar ?? ""}${piece}`;
+      whole[key] = LABELS.has(key) ? piece : asText(sofar ?? "") + piece;
     else if (isRecord(piece)) whole[key] = extend(fieldsOf(sofar), piece);
     else if (Array.isArray(piece) || typeof piece === "string") {
       const list = Array.isArray(sofar) ? sofar : blocksOf(sofar || null, key);

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf } from "../../conversation/chat-builder.js";
+import { asText, type Fields, fieldsOf, listOf } from "../../conversation/chat-builder.js";
 import { isRecord, jsonOrUndefined } from "../../conversation/shape.js";
 import type { StreamFormat } from "./wire.js";
 
@@ -6,10 +6,12 @@ import type { StreamFormat } from "./wire.js";
 const INPUT_TEXT = Symbol("input text");
 type Block = Fields & { [INPUT_TEXT]?: string };
 
+const joined = (sofar: unknown, piece: unknown): string => asText(sofar ?? "") + asText(piece);
+
 function extend(block: Block, { type, ...delta }: Fields): void {
-  if (type === "input_json_delta") block[INPUT_TEXT] = `${block[INPUT_TEXT] ?? ""}${delta.partial_json}`;
-  else if (type === "text_delta") block.text = `${block.text ?? ""}${delta.text}`;
-  else if (type === "thinking_delta") block.thinking = `${block.thinking ?? ""}${delta.thinking}`;
+  if (type === "input_json_delta") block[INPUT_TEXT] = joined(block[INPUT_TEXT], delta.partial_json);
+  else if (type === "text_delta") block.text = joined(block.text, delta.text);
+  else if (type === "thinking_delta") block.thinking = joined(block.thinking, delta.thinking);
   else if (type === "citations_delta") block.citations = [...listOf(block.citations, "citations"), delta.citation];
   else if (type === "signature_delta" || type === "compaction_delta") Object.assign(block, delta);
 }

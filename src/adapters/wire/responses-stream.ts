@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf } from "../../conversation/chat-builder.js";
+import { asText, type Fields, fieldsOf, listOf } from "../../conversation/chat-builder.js";
 import type { StreamFormat } from "./wire.js";
 
 const LAST_EVENT = /^response\.(completed|incomplete|failed)$/;
@@ -8,14 +8,14 @@ function agree(events: readonly Fields[], output: Fields[]): boolean {
   const streamed = new Map<Fields, string>();
   for (const event of events) {
     if (listOf(fieldsOf(event.response).output, "the reply's output").length > 0) return false;
-    const type = String(event.type);
+    const type = asText(event.type);
     if (!event.item && !type.startsWith("response.function_call")) continue;
-    const final = output[Number(event.output_index)];
+    const final = output[Number(asText(event.output_index))];
     const told = event.item ? fieldsOf(event.item) : { ...final, id: event.item_id, name: event.name ?? final?.name };
     if (!final || ["type", "id", "call_id", "name", "namespace"].some((key) => told[key] !== final[key])) return false;
     if (final.type !== "function_call") continue;
     const args = event.delta ?? event.arguments ?? fieldsOf(event.item).arguments ?? "";
-    if (!type.endsWith(".done")) streamed.set(final, `${streamed.get(final) ?? ""}${args}`);
+    if (!type.endsWith(".done")) streamed.set(final, `${streamed.get(final) ?? ""}${asText(args)}`);
     else if (args !== final.arguments) return false;
   }
   return [...streamed].every(([call, args]) => args === "" || args === call.arguments);
@@ -48,7 +48,7 @@ export const responsesStream: StreamFormat = {
   named: true,
 
   assemble(events) {
-    const end = events.findIndex(({ type }) => LAST_EVENT.test(String(type)));
+    const end = events.findIndex(({ type }) => LAST_EVENT.test(asText(type)));
     if (end < 0) return undefined;
     const [before, reply] = [events.slice(0, end), fieldsOf(events[end]?.response)];
     const listed = listOf(reply.output, "the reply's output");
@@ -71,7 +71,7 @@ export const responsesStream: StreamFormat = {
       ];
     });
     const started = { ...response, status: "in_progress", output: [], output_text: undefined, usage: null };
-    const last = `response.${response.status}`;
+    const last = `response.${asText(response.status)}`;
     return [
       { type: "response.created", response: started },
       { type: "response.in_progress", response: started },
@@ -81,6 +81,6 @@ export const responsesStream: StreamFormat = {
   },
 
   withUsage(event, usage) {
-    return LAST_EVENT.test(String(event.type)) ? { ...event, response: { ...fieldsOf(event.response), usage } } : event;
+    return LAST_EVENT.test(asText(event.type)) ? { ...event, response: { ...fieldsOf(event.response), usage } } : event;
   },
 };

@@ -1,10 +1,8 @@
-import { ChatBuilder, type Fields, fieldsOf, listOf, textOf } from "../../conversation/chat-builder.js";
+import { asText, ChatBuilder, type Fields, fieldsOf, listOf, textOf } from "../../conversation/chat-builder.js";
 import { isRecord } from "../../conversation/shape.js";
 import { InputError } from "../../errors.js";
 import { readPythonCalls } from "./python-call.js";
 import { idOf, type Transcript } from "./transcript.js";
-
-const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 
 /** A line of a result file, or a failure in a score file. */
 export function isBfclEntry(record: Fields): boolean {
@@ -32,7 +30,7 @@ function addStep(chat: ChatBuilder, step: Fields[], field: string): void {
     throw new InputError(`${field}: ${calls.length} calls have ${results.length} results`);
   }
   for (const call of calls) chat.call("", call.name, call.arguments);
-  for (const { content } of results) chat.result("", asText(content));
+  for (const { content = "" } of results) chat.result("", asText(content));
 }
 
 export function readBfclEntry(entry: Fields, solved: boolean | undefined): Transcript {

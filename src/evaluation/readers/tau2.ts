@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf } from "../../conversation/chat-builder.js";
+import { asText, type Fields, fieldsOf, listOf } from "../../conversation/chat-builder.js";
 import type { ChatMessage } from "../../conversation/openai.js";
 import { InputError } from "../../errors.js";
 import { outcomeOf } from "./outcome.js";
@@ -24,7 +24,7 @@ function chatMessageOf(message: Fields, field: string): ChatMessage {
   const { role, content, id, tool_call_id, error } = message;
   if (role === "tool") return { role, content, tool_call_id: tool_call_id ?? id, is_error: error === true || null };
   const calls = listOf(message.tool_calls, field).map((call) => ({ id: call.id, function: call.function ?? call }));
-  return { role: String(role), content, tool_calls: calls };
+  return { role: asText(role), content, tool_calls: calls };
 }
 
 /** What the agent saw: not the user's own calls and their results, nor the turn that ends the simulation. */
@@ -34,7 +34,7 @@ function agentsView(recorded: Fields[]): ChatMessage[] {
   for (const [index, message] of recorded.entries()) {
     const field = `messages[${index}]`;
     if (message.role !== "tool") caller = hasCalls(message) ? message.role : undefined;
-    const isClosing = message.role === "user" && index === recorded.length - 1 && CLOSING.test(String(message.content));
+    const isClosing = message.role === "user" && index === recorded.length - 1 && CLOSING.test(asText(message.content));
     if (caller === "user" || isClosing) continue;
     const parts = message.tool_messages ? listOf(message.tool_messages, field) : [message];
     for (const part of parts) if (part.requestor !== "user") seen.push(chatMessageOf(part, field));
@@ -73,7 +73,7 @@ export function readSimulation(simulation: Fields, header: Fields): Transcript {
     solved,
     databaseMatches: fieldsOf(reward.db_check).db_match === true,
     // Only telecom's tasks say whether a hand-off is due. Their ids begin with the kind of issue.
-    statesHandoffs: /^telecom/.test(String(environment.domain_name)) || /^\[\w+_issue\]/.test(taskId ?? ""),
+    statesHandoffs: /^telecom/.test(asText(environment.domain_name)) || /^\[\w+_issue\]/.test(taskId ?? ""),
   };
   return {
     messages: agentsView(listOf(simulation.messages, "messages")),
