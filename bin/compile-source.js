@@ -13,6 +13,8 @@ export function compileSource() {
   const npm = (command) => execSync(`npm ${command}`, { cwd: scratch, stdio: ["ignore", 2, 2] });
   try {
     for (const path of SOURCE) cpSync(join(root, path), join(scratch, path), { recursive: true });
+    // Its hundreds of megabytes are installed already, where this folder finds them.
+    npm("pkg delete dependencies.node-llama-cpp --prefix .");
     npm("install --prefix . --ignore-scripts --include=dev --include=optional --no-audit --no-fund");
     // npm packs no lock file, and a dependency's newer types must not fail the build.
     npm("run --silent build:js -- --noCheck");

@@ -10,8 +10,16 @@ export const LLAMA_RELEASE = "v0.9.0";
 const BACKENDS = ["cpu", "cuda", "metal", "vulkan"] as const;
 export type Backend = (typeof BACKENDS)[number];
 
+const NEEDS =
+  "It needs kevgate's optional dependencies, installed on this platform, and on Linux glibc 2.34 or later, " +
+  "or on a Mac macOS 14 and a Node that is not under Rosetta";
+
 export interface Runtime {
-  llama: Llama;
+  /** Spelled out, because node-llama-cpp's declarations do not compile without `skipLibCheck`. */
+  llama: {
+    readonly cpuMathCores: number;
+    getVramState(): Promise<{ total: number; used: number; free: number; unifiedSize: number }>;
+  };
   addon: Addon;
   backend: Backend;
   /** The backend with its devices, for people. */
@@ -31,31 +39,44 @@ export function llamaRuntime(): Promise<Runtime> {
 
 async function start(): Promise<Runtime> {
   const addon = loadAddon();
-  const wanted = process.env.KEVGATE_BACKEND || undefined;
-  const forced = BACKENDS.find((backend) => backend === wanted);
-  if (forced !== wanted) throw new KevgateError(`KEVGATE_BACKEND must be one of ${BACKENDS.join(", ")}`);
-  const gpu = forced === "cpu" ? false : forced;
-  const llama = await getLlama({ build: "never", gpu, logLevel: LlamaLogLevel.disabled, progressLogs: false }).catch(
-    (cause) => {
-      const message = `no prebuilt llama.cpp runs here${forced ? ` on ${forced}` : ""} (${messageOf(cause)})`;
-      throw new KevgateError(
-        `${message}. ${forced ? "Unset KEVGATE_BACKEND" : "Was kevgate installed without its optional dependencies?"}`,
-        { cause },
-      );
-    },
-  );
+  const llama = await openLlama(forcedBackend());
   const { release } = llama.llamaCppRelease;
   if (release !== LLAMA_RELEASE) {
     throw new KevgateError(
       `the addon needs llama.cpp ${LLAMA_RELEASE}, but node-llama-cpp loaded a local build of ${release}. ` +
-        "Remove that build with: npx node-llama-cpp source clear",
+        "Remove that build with: npx --no-install node-llama-cpp source clear",
     );
   }
-  addon.bind(loadedLibraries());
+  addon.bind(findLibraries(loadedLibraries()));
   if (sharesAttention(llama.gpu || "cpu")) addon.shareAttention();
   if (!llama.gpu) return { llama, addon, backend: "cpu", description: "cpu" };
   const devices = await llama.getGpuDeviceNames();
   return { llama, addon, backend: llama.gpu, description: `${llama.gpu} (${devices.join(", ")})` };
+}
+
+function forcedBackend(): Backend | undefined {
+  const wanted = process.env.KEVGATE_BACKEND || undefined;
+  const forced = BACKENDS.find((backend) => backend === wanted);
+  if (forced !== wanted) throw new KevgateError(`KEVGATE_BACKEND must be one of ${BACKENDS.join(", ")}`);
+  return forced;
+}
+
+async function openLlama(forced?: Backend): Promise<Llama> {
+  const gpu = forced === "cpu" ? false : forced;
+  // node-llama-cpp tries its binary in a fork, which inherits these flags, and Node runs no file under --input-type.
+  const { execArgv } = process;
+  if (execArgv.some((flag) => flag.startsWith("--input-type"))) process.execArgv = [];
+  try {
+    const llama = await getLlama({ build: "never", gpu, logLevel: LlamaLogLevel.disabled, progressLogs: false });
+    // It takes a backend of another platform, such as Metal on Linux, to mean any.
+    if (forced && llama.gpu !== gpu) throw new Error("this platform has no such backend");
+    return llama;
+  } catch (cause) {
+    const message = `no prebuilt llama.cpp runs here${forced ? ` on ${forced}` : ""} (${messageOf(cause)})`;
+    throw new KevgateError(`${message}. ${forced ? "Unset KEVGATE_BACKEND" : NEEDS}`, { cause });
+  } finally {
+    process.execArgv = execArgv;
+  }
 }
 
 /** node-llama-cpp does not say which of its folders it chose, but the process report lists what is loaded. */
@@ -65,6 +86,11 @@ function loadedLibraries(): string[] {
   report.excludeNetwork = true; // or it looks up the name of every open socket's peer
   const { sharedObjects } = report.getReport() as { sharedObjects: string[] };
   report.excludeNetwork = excludeNetwork;
+  return sharedObjects;
+}
+
+/** libllama, then the ggml libraries beside it, which hold the rest of what the addon calls. */
+export function findLibraries(sharedObjects: readonly string[]): string[] {
   const isLlama = (path: string): boolean => /^(lib)?llama\./.test(basename(path)) && path.includes(LLAMA_RELEASE);
   const library = sharedObjects.findLast(isLlama);
   if (!library) throw new KevgateError(`llama.cpp ${LLAMA_RELEASE} is not among the libraries in this process`);

@@ -1,0 +1,98 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { list } from "tar";
+import { expect, test } from "vitest";
+import { prebuiltFile } from "../../src/judge/llama/build-files.js";
+import { once } from "../../src/once.js";
+import { tinyKev } from "../models/fixtures.js";
+import { attempt, inRepo, manifest, newProject, pathWithOnly, run, withNode } from "./fixtures.js";
+
+const BUILD = ["npx", "--no-install", "kevgate", "build"];
+const otherNodes = process.env.KEVGATE_TEST_NODES?.split(delimiter) ?? [];
+const versioned = (name) => `${name}@${manifest.devDependencies[name]}`;
+
+// What docs/install.md gives for a small install. It spares these tests 700 MB each.
+const backend = process.platform === "darwin" ? "mac-arm64-metal" : `linux-${process.arch}`;
+const SMALL = ["--omit=optional", `@node-llama-cpp/${backend}@${manifest.dependencies["node-llama-cpp"]}`];
+
+export function developerSuite({ scratch, clone, tarball }) {
+  const cache = () => ({ KEVGATE_CACHE: scratch("cache") });
+  const install = async (name, ...args) => {
+    const project = newProject(scratch(name));
+    await run(project, ["npm", "install", ...args]);
+    return project;
+  };
+  const gitUrl = async () => `git+${pathToFileURL(await clone())}`;
+  const fromTarball = once(async () => {
+    const others = [...Object.keys(manifest.peerDependencies), "@types/node"].map(versioned);
+    return install("tarball", "--ignore-scripts", await tarball(), ...others);
+  });
+  const fromGit = once(async () => install("git", await gitUrl(), ...SMALL));
+  const fromGitWithoutScripts = once(async () => {
+    const project = await install("git-without-scripts", "--ignore-scripts", await gitUrl(), ...SMALL);
+    const unbuilt = {
+      command: await attempt(project, ["node_modules/.bin/kevgate", "check"]),
+      library: await attempt(project, ["node", "check.mjs"]),
+    };
+    await run(project, BUILD);
+    return { project, unbuilt };
+  });
+  const checks = async (project, node = process.execPath) =>
+    expect(await run(project, [node, "check.mjs", await tinyKev()], { ...cache(), ...withNode(node) })).toMatch(
+      /^checked/,
+    );
+
+  test("from git with scripts off, it names the command that builds it, and that works", async () => {
+    const { project, unbuilt } = await fromGitWithoutScripts();
+    expect(unbuilt.command).toMatchObject({ status: 3, stderr: expect.stringContaining(BUILD.join(" ")) });
+    expect(unbuilt.library.stderr).toContain("if-missing-run-kevgate-build");
+    expect(existsSync(join(project, "node_modules/tsx"))).toBe(false);
+    await checks(project);
+  });
+
+  test("from git, it checks", async () => checks(await fromGit()));
+
+  test("from the tarball with scripts off, it checks", async () => checks(await fromTarball()));
+
+  test.skipIf(otherNodes.length === 0)("each install checks on the other versions of Node", async () => {
+    for (const project of [await fromTarball(), await fromGit(), (await fromGitWithoutScripts()).project]) {
+      for (const node of otherNodes) await checks(project, node);
+    }
+  });
+
+  test("every export loads and has types", async () => {
+    const project = await fromTarball();
+    const entries = Object.keys(manifest.exports).filter((path) => !path.endsWith(".json"));
+    const imports = entries.map((path) => `assert(Object.keys(await import("kevgate${path.slice(1)}")).length > 0);`);
+    writeFileSync(join(project, "entries.mjs"), ['import assert from "node:assert";', ...imports].join("\n"));
+    for (const node of [process.execPath, ...otherNodes]) await run(project, [node, "entries.mjs"]);
+
+    const tsc = [inRepo("node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "--types", "node"];
+    await run(project, [...tsc, "types.mts"]);
+    // The frameworks' own declarations need it.
+    await run(project, [...tsc, "--skipLibCheck", "adapter-types.mts"]);
+  });
+
+  test("the judge starts in a program given on node's command line", async () => {
+    const program = `import { createGate } from "kevgate"; await (await createGate({ judge: { model: process.argv[1] } })).close(); console.log("closed")`;
+    const command = ["node", "--input-type=module", "--eval", program, await tinyKev()];
+    expect(await run(await fromTarball(), command, cache())).toBe("closed\n");
+  });
+
+  test("the tarball passes publint, and holds what users need", async () => {
+    await run(scratch(""), [inRepo("node_modules/.bin/publint"), "--strict", await tarball()]);
+    const paths = [];
+    await list({ file: await tarball(), onReadEntry: ({ path }) => paths.push(path.replace("package/", "")) });
+    const needed = [prebuiltFile(undefined, "native"), "examples/returns/tools.json", "bundles/airline/bundle.yaml"];
+    expect(paths).toEqual(expect.arrayContaining(needed));
+    // A binding.gyp would make npm run node-gyp on the user's machine.
+    expect(paths.filter((path) => /^(test\/|bundles\/\w+\/answers|native\/build|binding\.gyp)/.test(path))).toEqual([]);
+  });
+
+  test("with no CMake, the build says what to install", async () => {
+    const PATH = pathWithOnly(scratch("no-cmake"), ["node", "git"]);
+    const result = await attempt(await fromTarball(), ["node_modules/.bin/kevgate", "build"], { PATH });
+    expect(result).toMatchObject({ status: 3, stderr: expect.stringMatching(/cmake does not run.*install.*cmake/) });
+  });
+}
