@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { setImmediate } from "node:timers/promises";
 import * as build from "@jitl/quickjs-wasmfile-release-sync";
 import {
   newQuickJSWASMModuleFromVariant,
@@ -22,7 +23,10 @@ const BASE_POLLS = 500;
 const INPUT_BYTES_PER_EXTRA_POLL = 2000;
 
 // Node's types have no WebAssembly; they come with the DOM's.
-declare const WebAssembly: { compile(bytes: Uint8Array): Promise<never>; Memory: new (pages: typeof MEMORY) => never };
+declare const WebAssembly: {
+  compile(bytes: Uint8Array): Promise<never>;
+  Memory: new (pages: typeof MEMORY) => { buffer: ArrayBuffer };
+};
 
 const wasmPath = createRequire(import.meta.url).resolve("@jitl/quickjs-wasmfile-release-sync/wasm");
 const wasmModule = await WebAssembly.compile(await readFile(wasmPath));
@@ -34,23 +38,37 @@ let pinnedTime = 0;
 Date.now = () => pinnedTime;
 Date.prototype.getTimezoneOffset = () => 0;
 
+let pollsLeft = 0;
+
 /** An interpreter that has run nothing but the harness. */
 interface Guest {
   context: QuickJSContext;
   callDerive: QuickJSHandle;
+  /** Puts every byte of its memory back as it was before any call. False if the memory has grown, which is for good. */
+  rewind(): boolean;
 }
 
 const SCRIPT = { type: "global", strict: true } as const;
 
 async function newGuest(): Promise<Guest> {
-  const wasmMemory = new WebAssembly.Memory(MEMORY);
-  const instance = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmModule, wasmMemory }));
+  const memory = new WebAssembly.Memory(MEMORY);
+  const instance = await newQuickJSWASMModuleFromVariant(
+    newVariant(variant, { wasmModule, wasmMemory: memory as never }),
+  );
   pinnedTime = 0;
-  const context = instance.newRuntime({ maxStackSizeBytes: STACK_BYTES }).newContext();
-  return { context, callDerive: context.unwrapResult(context.evalCode(HARNESS, "harness", SCRIPT)) };
+  pollsLeft = BASE_POLLS;
+  const interruptHandler = (): boolean => --pollsLeft < 0;
+  const context = instance.newRuntime({ maxStackSizeBytes: STACK_BYTES, interruptHandler }).newContext();
+  const callDerive = context.unwrapResult(context.evalCode(HARNESS, "harness", SCRIPT));
+  const unused = new Uint8Array(memory.buffer).slice();
+  const rewind = (): boolean => {
+    if (memory.buffer.byteLength > unused.length) return false;
+    new Uint8Array(memory.buffer).set(unused);
+    return true;
+  };
+  return { context, callDerive, rewind };
 }
 
-/** Each call gets an unused guest, which is then dropped: disposing of one after a stack overflow can abort. */
 let spare: Promise<Guest> | undefined;
 
 function describeThrown(thrown: unknown): string {
@@ -67,8 +85,7 @@ function evaluate({ context: guest, callDerive }: Guest, { sources, input }: Tas
   const bytes = Buffer.byteLength(text);
   if (bytes > MAX_INPUT_BYTES) throw new Error(`the tool results exceed ${MAX_INPUT_BYTES / 1e6} MB`);
   pinnedTime = input?.now.ms ?? 0;
-  let pollsLeft = BASE_POLLS + bytes / INPUT_BYTES_PER_EXTRA_POLL;
-  guest.runtime.setInterruptHandler(() => --pollsLeft < 0);
+  pollsLeft = BASE_POLLS + bytes / INPUT_BYTES_PER_EXTRA_POLL;
   const unwrap = (result: VmCallResult<QuickJSHandle>): QuickJSHandle => {
     if (pollsLeft < 0) throw new Error("it ran past its step limit");
     if (result.error) throw new Error(describeThrown(guest.dump(result.error)).slice(0, 500));
@@ -81,15 +98,18 @@ function evaluate({ context: guest, callDerive }: Guest, { sources, input }: Tas
   return output;
 }
 
+/**
+ * Rewinding a guest takes much less than making one. One that failed is dropped instead, and not disposed of: a stack
+ * overflow leaves its stack pointer, which is not in its memory, astray.
+ */
 export default async function run(task: Task): Promise<string> {
-  const guest = spare ?? newGuest();
-  spare = undefined;
+  const guest = await (spare ?? newGuest());
+  let output: string | undefined;
   try {
-    return evaluate(await guest, task);
+    output = evaluate(guest, task);
+    return output;
   } finally {
-    // Made once the reply has gone, so that no check waits for it.
-    setImmediate(() => {
-      spare ??= newGuest();
-    });
+    // Once the reply has gone, so that no check waits for it.
+    spare = setImmediate().then(() => (output !== undefined && guest.rewind() ? guest : newGuest()));
   }
 }

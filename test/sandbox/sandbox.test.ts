@@ -55,6 +55,10 @@ test("the host is out of reach", async () => {
 test("nothing survives from one call to the next", async () => {
   await evaluate("globalThis.left = Array.prototype.left = 1");
   expect(await evaluate("[typeof left, typeof [].left]")).toEqual(["undefined", "undefined"]);
+  await evaluate('(globalThis.left = "x".repeat(2e7)).length');
+  await evaluate("[Promise.resolve().then(() => { globalThis.left = 1 })]");
+  await evaluate("(function deep() { try { return deep() } catch { return globalThis.left = 1 } })()");
+  expect(await evaluate("typeof left")).toBe("undefined");
 });
 
 test("the clock is the injected one, and random numbers repeat", async () => {
