@@ -1,9 +1,10 @@
 import { setImmediate } from "node:timers/promises";
-import type { BundleQuestion, WriteTool } from "../../bundle/bundle.js";
+import type { BundleQuestion } from "../../bundle/bundle.js";
 import type { AgentMessage, ToolCall } from "../../conversation/message.js";
 import { undeclaredArguments } from "../../conversation/tools.js";
 import { InputError, messageOf } from "../../errors.js";
 import type { DeriveInput, DeriveOutput } from "../../sandbox/derive.js";
+import { entryFor } from "../calibration.js";
 import type { Examination, JudgeEvidence } from "../examination.js";
 import { isEnabled } from "../options.js";
 import { mustGiveWay } from "../pace.js";
@@ -34,10 +35,11 @@ export async function examineWrite(call: ToolCall, index: number, examination: E
   const usesCode = control !== "judge-only";
   const argumentProblem = checkArguments(call, usesCode && preset !== "paper" ? step.tools() : undefined);
   if (argumentProblem) return { argumentProblem };
-  const tool = bundle?.writes.get(listedName(call.name, bundle));
+  const name = listedName(call.name, bundle);
+  const tool = bundle?.writes.get(name);
   const [missing] = undeclaredArguments(tool?.arguments ?? [], step.tools()?.get(call.name)?.schema ?? {});
   if (missing) throw new InputError(`tools: ${call.name} has no argument "${missing}", which the bundle relies on`);
-  const questions = judge ? fillPlaceholders(questionsFor(tool, checkers), call, step.now()) : [];
+  const questions = judge ? fillPlaceholders(questionsFor(name, checkers), call, step.now()) : [];
 
   // The code runs on its own thread, so the judge and the heuristics start meanwhile.
   const input = (): DeriveInput => deriveInput(proposal.calls, index, step.history(), step.now(), bundle);
@@ -65,9 +67,13 @@ export async function examineWrite(call: ToolCall, index: number, examination: E
   return { ...evidence, ...asked };
 }
 
-function questionsFor(tool: WriteTool | undefined, checkers: Checkers): BundleQuestion[] {
-  const own = tool?.questions ?? (isEnabled("requested-action", checkers) ? [REQUESTED_ACTION] : []);
-  return [...own, ...(isEnabled("intent", checkers) ? INTENT : [])];
+function questionsFor(tool: string, checkers: Checkers): BundleQuestion[] {
+  const { bundle } = checkers;
+  const own =
+    bundle?.writes.get(tool)?.questions ?? (isEnabled("requested-action", checkers) ? [REQUESTED_ACTION] : []);
+  return [...own, ...(isEnabled("intent", checkers) ? INTENT : [])].filter(
+    ({ id }) => !entryFor(bundle, tool, id)?.dropped,
+  );
 }
 
 function suspicionsOf(call: ToolCall, index: number, { step, proposal, checkers }: Examination): Suspicion[] {
