@@ -40,10 +40,11 @@ function headline({ controls, rates, judge, questions }: ReplaySummary): string 
       [["Whole gate"], controls.gate],
       [["Code only"], controls.codeOnly ?? "not run"],
       [["Judge only"], controls.judgeOnly ?? (judge ? "not asked" : "no judge")],
-      [["Random, as often"], controls.random],
+      [["Random flags"], controls.random],
     ],
     rateCell,
   );
+  const chance = `Random flags fall as often as the gate's do on ${controls.gate.right.total > 0 ? "right writes" : "an average task's writes"}.`;
   const others: [string[], Rates][] = [
     [["Give-ups in words"], rates.giveUps],
     [["Turns ended early"], rates.turns],
@@ -51,7 +52,7 @@ function headline({ controls, rates, judge, questions }: ReplaySummary): string 
   if (isChecked) others.unshift([["Hand-off calls"], rates.handoffs]);
   const present = others.filter(([, own]) => callsIn(own) > 0);
   return [
-    writes || "The episodes have no write.",
+    writes ? `${writes}\n${chance}` : "The episodes have no write.",
     ratesTable(["Other"], present, rateCell),
     !isChecked && handoffs > 0 && `Hand-off calls: ${whole(handoffs)}, not checked.`,
   ]

@@ -3,11 +3,11 @@ import { readMessages } from "../conversation/openai.js";
 import { type Moment, readNow } from "../conversation/time.js";
 import { readTools, type Tools } from "../conversation/tools.js";
 import type { DecisionRecord } from "../gate/record.js";
-import { callsOf } from "./readers/transcript.js";
+import { callsOf, type Transcript } from "./readers/transcript.js";
 import { type Recorded, readTranscripts, transcriptOf } from "./readers/transcripts.js";
 import { type Placed, readPlaced } from "./records.js";
 
-export interface Episode {
+export interface Episode extends Pick<Transcript, "countedElsewhere" | "statedWrites"> {
   id?: string;
   /** The same for every trial of a task. Intervals resample by it. */
   taskId?: string;

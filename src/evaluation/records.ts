@@ -1,9 +1,11 @@
 import { createReadStream } from "node:fs";
+import { realpath } from "node:fs/promises";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { jsonOrUndefined, readJson } from "../conversation/shape.js";
 import { messageOf } from "../errors.js";
 import { type FileRecord, readDocuments, recordsOf } from "./readers/document.js";
+import { withoutNonNumbers } from "./readers/non-numbers.js";
 
 /** Something in a file, at a place such as `runs.jsonl:12`, or the reason why it cannot be read. */
 export type Placed<T> = { place: string; value: T } | { place: string; problem: string };
@@ -20,6 +22,12 @@ export function readPlaced<T, U>(entry: Placed<T>, read: (value: T) => U): Place
   } catch (error) {
     return { place: entry.place, problem: messageOf(error) };
   }
+}
+
+/** Overlapping patterns and links name a file twice, and its records still count once. */
+export async function distinctFiles(paths: readonly string[]): Promise<string[]> {
+  const real = await Promise.all(paths.map((path) => realpath(path).catch(() => path)));
+  return [...new Map(paths.map((path, index) => [real[index], path])).values()];
 }
 
 /** Reads at least `bytes` ahead, and gives them along with the whole stream. A failure waits for its turn. */
@@ -89,6 +97,8 @@ async function* readLines(path: string, chunks: AsyncIterable<Buffer>): AsyncGen
 
 /** Streams the records of a JSON Lines file or a JSON file, gzipped or not, in one pass. */
 export async function* readRecords(path: string): AsyncGenerator<FileRecord> {
-  const [head, chunks] = await peek(bytesOf(path), HEAD_BYTES);
-  yield* isJsonLines(head) ? readLines(path, chunks) : readDocuments(path, chunks);
+  const [head, chunks] = await peek(withoutNonNumbers(bytesOf(path)), HEAD_BYTES);
+  // Windows PowerShell's `>` saves a file so.
+  if (head.toString("hex", 0, 2) === "fffe") yield { place: path, problem: "it is UTF-16: save it as UTF-8" };
+  else yield* isJsonLines(head) ? readLines(path, chunks) : readDocuments(path, chunks);
 }

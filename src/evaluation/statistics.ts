@@ -68,7 +68,9 @@ export function rate(tallies: readonly Tally[]): Estimate | null {
   const tasks = tallies.filter(({ total }) => total > 0).sort((a, b) => a.total - b.total || a.hits - b.hits);
   if (tasks.length === 0) return null;
   const value = pooled(tasks);
-  return { value, interval: allowForUnseen(bootstrap(tasks, pooled), value, tasks.length, { low: 0, high: 1 }) };
+  // Most checks never flag most labels, and no resample could differ.
+  const seen = value > 0 && value < 1 ? bootstrap(tasks, pooled) : null;
+  return { value, interval: allowForUnseen(seen, value, tasks.length, { low: 0, high: 1 }) };
 }
 
 /** The mean of paired differences between two shares, one a task in any order. Never of zero width. */

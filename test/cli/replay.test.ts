@@ -37,7 +37,7 @@ test("the text has the controls, the reasons and a comparison, and each server g
   const [first, second] = [await hintedServer(), await hintedServer()];
   const judges = ["--judge-url", first.url, "--against-judge-url", second.url, "--against-threshold", "0.1"];
   const { status, stdout } = await replay(WRONG, ...judges, "--min-agreement", "90%");
-  expect(stdout).toMatch(/Whole gate +1\/2 50% .*\nCode only +1\/2 .*\nJudge only +0\/2 .*\nRandom, as often +1\/2/);
+  expect(stdout).toMatch(/Whole gate +1\/2 50% .*\nCode only +1\/2 .*\nJudge only +0\/2 .*\nRandom flags +1\/2/);
   expect(stdout).toMatch(/code: wrong_amount +refund_order +1\/2/);
   expect(stdout).toMatch(/runs.jsonl:2 .*only the second flags it, for judge:agreed/);
   expect([status, ...[first, second].map(({ calls }) => calls[0].headers.authorization)]).toEqual([
@@ -89,7 +89,7 @@ describe("calibrate", () => {
     const asked = calls.length;
     const summary = JSON.parse((await kevgate("replay", ...flags, "--json")).stdout);
     expect(summary).toMatchObject({ isCalibrated: true, writes: { unlabelled: { total: 20, flagged: 0 } } });
-    expect([calls.length, summary.notes]).toEqual([asked, [expect.stringContaining("--forget-answers")]]);
+    expect([calls.length, summary.notes]).toEqual([asked + 1, [expect.stringContaining("--forget-answers")]]);
   });
 
   test("knows a model by its file", async () => {

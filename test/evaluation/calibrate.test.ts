@@ -1,9 +1,11 @@
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { coverageOf } from "../../src/bundle/coverage.js";
+import { loadBundle } from "../../src/bundle/load.js";
+import { chooseThreshold } from "../../src/evaluation/calibrate/threshold.js";
 import { calibrate, replay, TooFewCallsError } from "../../src/evaluation/index.js";
-import { checklistBundle, editedBundle, idsOf, now, openGate, scratchFolder } from "../gate/fixtures.js";
+import { overviewOf } from "../../src/evaluation/report/contents.js";
+import { checklistBundle, editedBundle, exampleBundle, idsOf, now, openGate, scratchFolder } from "../gate/fixtures.js";
 import { episode, episodeFile, handoffEpisode, hintedJudge, times } from "./replay-fixtures.js";
 
 const judgeOf = (sha256 = "a") => hintedJudge({ sha256 });
@@ -90,9 +92,9 @@ describe("a stored calibration", () => {
 
   test("drops a built-in question too", async () => {
     const { bundle } = await run(some(9, { "intent.request": 0.99 }));
-    expect(idsOf(await check(bundle, { "intent.request": 1, "intent.read_back": 1 }))).toEqual([
-      "judge:intent.read_back",
-    ]);
+    const judge = judgeOf();
+    const verdict = await check(bundle, { "intent.request": 1, "intent.read_back": 1 }, { judge });
+    expect([idsOf(verdict), "intent.request" in judge.asked[0].questions]).toEqual([["judge:intent.read_back"], false]);
   });
 
   test("loses the entry of a question whose text has changed, and all for another state format", async () => {
@@ -110,9 +112,18 @@ describe("a stored calibration", () => {
   test("shows the clause of a dropped question as unenforced", async () => {
     const episodes = some(9, { agreed: 0.01, wants_refund: 0.01 });
     const { bundle, unenforced } = await run(episodes);
-    const replayed = await replay({ episodes: [episodeFile(episodes)], bundle, judge: judgeOf(), answers: false });
+    const replayed = await replay({
+      episodes: [episodeFile(episodes)],
+      bundle,
+      judge: judgeOf(),
+      answers: false,
+      keepEpisodes: true,
+    });
+    const { policy, stops } = overviewOf(replayed);
     expect(unenforced.map(({ line }) => line)).toEqual([10]);
-    expect([coverageOf(replayed.bundle)[9].status, replayed.summary.isCalibrated]).toEqual(["unenforced", true]);
+    expect([policy.clauses[9].status, replayed.summary.isCalibrated]).toEqual(["unenforced", true]);
+    expect(policy.dropped).toEqual(["refund_order.wants_refund", "refund_order.agreed"]);
+    expect(stops.find(({ threshold }) => threshold === 0.3).rates.writes.unlabelled.flagged).toBe(0);
   });
 
   test("is replaced by the next one, which asks every question again or takes its stored answer", async () => {
@@ -178,18 +189,22 @@ describe("the threshold", () => {
   });
 
   test("owes nothing to the held-out tasks", async () => {
-    const [answers, results] = [scratchFolder(), []];
+    const bundle = await loadBundle(exampleBundle, { verifyCode: async () => {} });
+    const sampleOf = (task, probability) => {
+      const answers = [{ id: "agreed", badIf: "no", probability }];
+      return { task: `t${task}`, label: "right", tool: "refund_order", blamed: [], answers };
+    };
     // One task after another gets scores that would move the threshold.
-    for (const task of [0, 1, 2, 3, 4, 5]) {
-      const episodes = labelled((i) => (i % 30 === task ? 0.07 : 0.3));
-      const { threshold } = await run(episodes, { answers, falseFlagRate: 0.05, dryRun: true });
-      results.push(`${threshold.value} ${threshold.heldOut.after.right.flagged}`);
-    }
+    const results = times(30, (odd) => {
+      const samples = times(90, (i) => sampleOf(i % 30, i % 30 === odd ? 0.07 : 0.3));
+      const { threshold } = chooseThreshold(bundle, samples, 0.05);
+      return `${threshold.value} ${threshold.heldOut.after.right.flagged}`;
+    });
     expect(new Set(results)).toEqual(new Set(["0.069 0", "0.29 3"]));
   });
 
   test("is refused for a rate that the labels cannot show; the default rate is then left undecided", async () => {
-    await expect(run(labelled(), { falseFlagRate: 0.01 })).rejects.toThrow("it takes 99 right writes");
+    await expect(run(labelled().slice(0, 40), { falseFlagRate: 0.01 })).rejects.toThrow("it takes 99 right writes");
     const { threshold, undecided } = await run(labelled().slice(0, 40));
     expect([threshold, undecided]).toEqual([null, [expect.stringContaining("it takes 49 right writes")]]);
   });

@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
 import { readEpisode } from "../../src/evaluation/episode.js";
 import { scratchFile } from "../gate/fixtures.js";
 import { jsonFile, jsonLines, labelsOf, linesOf, readAll } from "./reader-fixtures.js";
@@ -52,6 +53,60 @@ test("a gateway's log gives each conversation once, whatever the order and the s
   }
 });
 
+describe("a gateway's log counts each call once", () => {
+  const counted = async (...files) => {
+    const { episodes } = await readAll(...files.map((log) => scratchFile(jsonLines(log))));
+    const isCounted = (episode) => (_, index) => !episode.countedElsewhere.has(index);
+    const messages = episodes.flatMap((episode) => episode.messages.filter(isCounted(episode)));
+    return messages.flatMap(({ calls = [] }) => calls).length;
+  };
+  const IDS = { random: (n) => `call_${"aB3".repeat(7)}${n}`, serial: (n) => `call_${n}`, empty: () => "" };
+  const stepsOf = (ids) => ids.flatMap((id) => [calling(id), result(id)]);
+  const logOf = (ids, window) =>
+    ids.map((id, n) => pair([ask, ...stepsOf(ids.slice(Math.max(0, n - window), n)), calling(id)]));
+  const idsOf = (count, idOf) => Array.from({ length: count }, (_, n) => idOf(n));
+
+  test("however the history is trimmed, and the log ordered and cut into files", async () => {
+    const small = fc.integer({ min: 1, max: 7 });
+    const idKinds = fc.constantFrom(...Object.values(IDS));
+    const holds = fc.asyncProperty(
+      small,
+      small,
+      small,
+      idKinds,
+      fc.boolean(),
+      async (calls, window, cut, idOf, isNewestFirst) => {
+        const log = logOf(idsOf(calls, idOf), window);
+        if (isNewestFirst) log.reverse();
+        expect(await counted(log.slice(0, cut), log.slice(cut))).toBe(calls);
+      },
+    );
+    await fc.assert(holds, { seed: 1, numRuns: 60 });
+  });
+
+  test.each(Object.keys(IDS))("when a request with %s ids is sent again", async (kind) => {
+    const ids = idsOf(4, IDS[kind]);
+    const again = pair([ask, ...stepsOf(ids.slice(0, 2)), calling(`${ids[3]}b`)]);
+    expect(await counted([...logOf(ids.slice(0, 3), 9), again])).toBe(4);
+  });
+
+  test("when it begins late, or has every line twice", async () => {
+    const log = logOf(idsOf(6, IDS.random), 3);
+    expect([await counted(log.slice(3)), await counted(log, log)]).toEqual([6, 6]);
+  });
+
+  test("when it has only each conversation's last request, and those are alike", async () => {
+    const last = logOf(idsOf(3, IDS.serial), 9).at(-1);
+    expect(await counted([last, last])).toBe(6);
+    expect(await counted([logOf(idsOf(3, IDS.empty), 9).at(-1)])).toBe(3);
+  });
+});
+
+test("a file that is named twice is read once", async () => {
+  const file = jsonFile(chat);
+  expect((await readAll(file, file.replace("/input", "/./input"))).episodes).toHaveLength(1);
+});
+
 test("an exchange has its request's tools and its response's time", () => {
   const tools = [{ name: "refund", input_schema: {} }];
   const episode = readEpisode({ request: { ...request, tools }, response: { ...response, created: 86_400 } });
@@ -82,6 +137,9 @@ test("empty and repeated ids become unique, and keep their labels and results", 
   expect(new Set(episode.messages.flatMap(({ call }) => call?.id || [])).size).toBe(4);
   expect(labelsOf(episode)).toEqual(["none", "wrong", "right", "none"]);
   expect(() => readEpisode({ messages, writeLabels: [label("a", "wrong")] })).toThrow('2 calls have the id "a"');
+  expect(() => readEpisode({ messages, writeLabels: [label("b", "wrong")] })).toThrow("no call has that id");
+  const both = [label("call_1", "wrong"), label("call_1", "right")];
+  expect(() => readEpisode({ messages, writeLabels: both })).toThrow("both right and wrong");
 });
 
 test("the last message keeps a repeated id", () => {

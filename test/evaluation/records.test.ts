@@ -1,7 +1,9 @@
+import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readEpisodes } from "../../src/evaluation/episode.js";
+import { withoutNonNumbers } from "../../src/evaluation/readers/non-numbers.js";
 import { readRecords } from "../../src/evaluation/records.js";
 import { scratchFile, scratchFolder } from "../gate/fixtures.js";
 
@@ -26,6 +28,7 @@ test.each([
   ["an indented list", `\ufeff${JSON.stringify([A, B], null, 2)}`, TEXTS],
   ["one indented episode", JSON.stringify(B, null, 2), ["b"]],
   ["one conversation's messages", JSON.stringify(B.messages), ["b"]],
+  ["Python's NaN", `{"info": {}, "simulations": [\n{"agent_cost": NaN, ${b.slice(1)}]}`, ["b"]],
   ["an empty file", "", []],
   ["a damaged line", `${b}\n{"mess\n7\n${b}`, ["b", "!:2", "!:3", "b"]],
   ["a damaged first line", `{"mess\n${b}`, ["!:1", "b"]],
@@ -50,6 +53,11 @@ test("a gzip file that was cut gives its whole records, and then a problem", asy
   expect(found.filter((text) => text.startsWith("!"))).toEqual([`!:${found.length}`]);
 });
 
+test("UTF-16 is named as the cause", async () => {
+  const { value } = await readRecords(scratchFile(Buffer.from(`\ufeff${b}`, "utf16le"))).next();
+  expect(value.problem).toContain("UTF-16");
+});
+
 test("a folder is a problem, not a crash", async () => {
   expect(await read(scratchFolder())).toEqual(["!"]);
 });
@@ -68,4 +76,10 @@ test("every layout gives the records that JSON.parse gives", async () => {
     expect(found).toEqual(JSON.parse(JSON.stringify(list)));
   });
   await fc.assert(property, { seed: 1, numRuns: 80 });
+});
+
+test.each([1, 2, 5, 99])("Python's NaN and Infinity are null, in chunks of %i, and texts keep theirs", async (size) => {
+  const bytes = Buffer.from(`{"cut\n${String.raw`[NaN,"NaN \" NaN\\",-Infinity,-1,Infinity]-`}`);
+  const chunks = Array.from({ length: bytes.length }, (_, i) => bytes.subarray(i * size, (i + 1) * size));
+  expect(await text(withoutNonNumbers(chunks))).toBe(`{"cut\n${String.raw`[null,"NaN \" NaN\\",null,-1,null]-`}`);
 });

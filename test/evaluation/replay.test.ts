@@ -44,7 +44,7 @@ describe("the figures", () => {
       [3, 1, 1, 0],
       [2, 0, 1, 0],
       [2, 1, 0, 0],
-      [2.5, 1.5, 0.5, 0.5],
+      [5 / 3, 1, 1 / 3, 1 / 3].map((expected) => expect.closeTo(expected)),
     ]);
     expect(flags(addedByJudge)).toEqual([1, 1, 0, 0]);
     expect(rates.writes.wrong.share).toEqual({ value: 0.6, interval: { low: 0, high: 1 } });
@@ -52,6 +52,24 @@ describe("the figures", () => {
       { episode: 3, task: "b", tool: "refund_order", brokeNothing: false },
       { episode: 4, brokeNothing: true },
     ]);
+  });
+
+  test("an agent's loop does not lift the random control", async () => {
+    const stuck = episode("loop", undefined, {}, { amount: 1 });
+    const loop = { ...stuck, messages: [...stuck.messages, ...times(8, () => stuck.messages.slice(-2)).flat()] };
+    const randomOf = async (episodes) => (await summaryOf(episodes)).controls.random.wrong.share.value;
+    expect(await randomOf([...MIXED.slice(4, 7), loop])).toBeCloseTo(1 / 2);
+    expect(await randomOf([MIXED[4], loop])).toBeCloseTo(1 / 2);
+  });
+
+  test("a labelled write that the gate takes for a read is missed, and not left out", async () => {
+    const lookUp = {
+      now,
+      messages: exchange("get_order", {}, "ok"),
+      writeLabels: [{ toolCallId: "c1", label: "wrong" }],
+    };
+    const { writes, controls } = await summaryOf([MIXED[0], lookUp], { judge: false });
+    expect([writes.wrong, controls.codeOnly.wrong]).toMatchObject(Array(2).fill({ total: 2, flagged: 1 }));
   });
 
   test.each([
@@ -82,11 +100,11 @@ describe("the figures", () => {
 
   test("many calls of few tasks get a wider interval than as many tasks", async () => {
     const widthOf = async (tasks) => {
-      const episodes = times(60, (i) => episode(`t${i % tasks}`, "wrong", {}, { amount: i % 2 ? 204 : 1 }));
+      const episodes = times(40, (i) => episode(`t${i % tasks}`, "wrong", {}, { amount: i % 2 ? 204 : 1 }));
       const { low, high } = (await summaryOf(episodes, { judge: false })).rates.writes.wrong.share.interval;
       return high - low;
     };
-    expect(await widthOf(6)).toBeGreaterThan(2 * (await widthOf(60)));
+    expect(await widthOf(4)).toBeGreaterThan(2 * (await widthOf(40)));
   });
 
   test("AUROC and tokens are split at the validated length", async () => {
@@ -143,6 +161,26 @@ test("hand-off calls and give-ups in words are counted apart, and a mere keyword
   ]);
 });
 
+test("a judge that fails on a hand-off or a reply is an error, and then no limit is met", async () => {
+  const judge = { ask: () => Promise.reject(new Error("down")) };
+  const stopped = { now, messages: [...exchange("get_order", {}, "Error: you must log in"), say("Sorry.")] };
+  const givingUp = handoffEpisode("b", false, {}, say("I am unable to help."));
+  const episodes = [handoffEpisode("a", false, {}), givingUp, MIXED[4]];
+  const summary = await summaryOf(episodes, { bundle: checklistBundle(), judge });
+  expect([summary.errors, checkLimits(summary, { minCaught: 0.5 })[0].outcome]).toEqual([3, "unknown"]);
+  expect((await summaryOf([stopped], { bundle: undefined, judge, tools })).errors).toBe(1);
+});
+
+test("a gateway's trimmed requests count each write once, and know which the tool rejected", async () => {
+  const steps = ["Error: no", "ok", "ok"].map((result, n) => exchange("refund_order", { n }, result));
+  const log = steps.map(([message], n) => ({
+    request: { messages: [{ role: "user", content: `A summary of ${n} steps.` }, ...(steps[n - 1] ?? [])] },
+    response: { choices: [{ message }] },
+  }));
+  const { writes, tasks } = await summaryOf(log, { judge: false, bundle: undefined });
+  expect([writes.rejected.total, writes.unlabelled.total, tasks]).toEqual([1, 2, 1]);
+});
+
 test("a turn that ends on an unanswered error is replayed", async () => {
   const messages = [...exchange("refund_order", {}, "Error: you must log in"), say("Sorry.")];
   const judge = scriptedJudge({ next_call: { get_order: 0.9 } });
@@ -187,6 +225,7 @@ test("a decision log is decided again with no model, at its own threshold or a n
     judge: { model: "hinted" },
     threshold: 0.25,
   });
+  await expect(again({ against: { judge: hintedJudge() } })).rejects.toThrow("no conversation for a second judge");
   expect((await again({ threshold: 0 })).writes.unlabelled.flagged).toBe(3);
 });
 

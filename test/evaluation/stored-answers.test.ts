@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { replay } from "../../src/evaluation/index.js";
 import { editedBundle, exampleBundle, scratchFile, scratchFolder } from "../gate/fixtures.js";
-import { episode, episodeFile, hintedJudge, times } from "./replay-fixtures.js";
+import { mockServer } from "../judge/remote-mocks.js";
+import { episode, episodeFile, hintedAnswers, hintedJudge, times } from "./replay-fixtures.js";
 
 const EPISODES = times(4, (i) => episode(`t${i}`, "wrong", { agreed: 0.04 * (i + 1) }));
 
@@ -77,6 +78,26 @@ test("nothing is kept of a judge that cannot be told from another, or of an answ
   const failed = await run({ judge: { ...hintedJudge({ sha256: "a" }), ask: async () => ({ answers: {} }) } });
   expect([failed.errors, (await run({ judge: hintedJudge() })).asked.length, (await run()).asked.length]).toEqual([
     4, 4, 4,
+  ]);
+});
+
+test("a server's answers last while it is down, and not once another model runs there", async () => {
+  let hint = "";
+  const { url } = await mockServer(({ body }) =>
+    hint === "down" ? { status: 400, body: "" } : { body: hintedAnswers({ ...body, state: `${body.state} ${hint}` }) },
+  );
+  const { run } = setUp();
+  const seen = [];
+  for (hint of ["", "probe_0~0.52", "down", "probe_0~0.9 agreed~0", "probe_0~0.9"]) {
+    const { requests, writes } = await run({ judge: { url } });
+    seen.push(`${requests.asked} asked, ${writes.wrong.flagged} caught`);
+  }
+  expect(seen).toEqual([
+    "4 asked, 1 caught",
+    "0 asked, 1 caught",
+    "0 asked, 1 caught",
+    "4 asked, 4 caught",
+    "0 asked, 4 caught",
   ]);
 });
 

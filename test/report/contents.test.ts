@@ -6,6 +6,7 @@ import { checkOf, rulingAt } from "../../src/evaluation/report/data.js";
 import { judgeStatement } from "../../src/evaluation/report/judge-statement.js";
 import { percent } from "../../src/evaluation/report/page/words.js";
 import { writeReport } from "../../src/evaluation/report/report.js";
+import { once } from "../../src/once.js";
 import { kevgate } from "../cli/kevgate.js";
 import { exampleBundle, repoPath, scratchFolder } from "../gate/fixtures.js";
 import { codeOnly, judged, noisyJudge, replayed } from "./fixtures.js";
@@ -13,8 +14,10 @@ import { codeOnly, judged, noisyJudge, replayed } from "./fixtures.js";
 describe("the slider's stops", () => {
   const counts = (checks) => checks.map(({ id, rates }) => [id, Object.values(rates).map(({ flagged }) => flagged)]);
 
+  const overview = once(async () => overviewOf(await judged()));
+
   test.each([0.001, 0.1, 0.3, 0.5])("the stop at %s has what a replay at that threshold gives", async (threshold) => {
-    const { stops, rows } = overviewOf(await judged());
+    const { stops, rows } = await overview();
     const { summary, episodes } = await replayed({ judge: noisyJudge, threshold });
     const stop = stops.findIndex((each) => each.threshold === threshold);
     const { rates, controls, addedByJudge, tools } = summary;

@@ -27,7 +27,7 @@ describe.skipIf(!chromiumPath)("the report in Chromium", () => {
     await text("h1").toBe("The gate catches 6 of 10 wrong writes, and flags 0 of 15 right ones");
     await text(".card.wrong").toMatch(/60%.*Likely range: \d+% to \d+%/s);
     await text("#standing").toContain("No judge was used");
-    await text("#controls").toMatch(/Code only.*6 of 10.*Judge only.*Not measured.*Random flags.*3.2 of 10/s);
+    await text("#controls").toMatch(/Code only.*6 of 10.*Judge only.*Not measured.*Random flags.*\b0 of 10/s);
     await text("#trade-off").toContain("no threshold to move");
     expect(await page.getByRole("slider").count()).toBe(0);
   });

@@ -92,7 +92,7 @@ export async function calibrate(options: CalibrateOptions): Promise<CalibrationR
     },
   });
   const { episodes, unreadable, errors, requests, writes } = replayed.summary;
-  if (errors > MAX_ERROR_SHARE * (errors + samples.writes.length))
+  if (errors > MAX_ERROR_SHARE * (errors + samples.writes.length + samples.handoffs.length))
     throw new KevgateError(`${errors} proposals could not be checked, which is too many to calibrate on the rest`);
   const bundle = replayed.bundle as Bundle;
   const { model, sha256 } = replayed.summary.judge as JudgeIdentity;

@@ -1,10 +1,7 @@
-import { createHash } from "node:crypto";
 import { type Fields, fieldsOf } from "../../conversation/chat-builder.js";
-import type { Message } from "../../conversation/message.js";
 import { isRecord, jsonOrUndefined } from "../../conversation/shape.js";
 import { InputError } from "../../errors.js";
 import { conversationOf } from "./message-log.js";
-import { Packed } from "./packed.js";
 
 /** Gateways keep a body as an object or as JSON text, bare or in an envelope. */
 function bodyOf(logged: unknown): unknown {
@@ -41,43 +38,4 @@ export function joinExchange(record: Fields): Fields | undefined {
   const now = record.now ?? (typeof seconds === "number" && seconds > 0 ? new Date(seconds * 1000).toJSON() : null);
   const tools = request.tools ?? fieldsOf(record.model_parameters).tools;
   return { ...record, ...request, tools, now, messages: [...history, ...reply] };
-}
-
-/** A fingerprint of the conversation up to each message. System prompts change between requests, so they are left out. */
-function fingerprints(messages: readonly Message[]): string[] {
-  const hash = createHash("sha256");
-  return messages.flatMap((message) => {
-    if (message.role === "system") return [];
-    const calls = message.role === "agent" ? message.calls : [];
-    const said = calls.map((call) => [call.id, call.name, jsonOrUndefined(call.arguments) ?? call.arguments]);
-    // Clients often drop the text beside a call when they send it back.
-    hash.update(JSON.stringify([message.role, calls.length > 0 ? said : message.text.trim()]));
-    return hash.copy().digest("base64");
-  });
-}
-
-/**
- * Every request repeats its conversation so far, and a call must be counted once. So of a file's exchanges, in any
- * order, only those are kept that no other continues.
- */
-export class LastExchanges {
-  readonly #continued = new Set<string>();
-  readonly #last = new Map<string, Packed<{ place: string; value: Fields }>[]>();
-
-  add(exchange: { place: string; value: Fields }, messages: readonly Message[]): void {
-    const earlier = fingerprints(messages);
-    const whole = earlier.pop() ?? "";
-    for (const fingerprint of earlier) {
-      this.#continued.add(fingerprint);
-      this.#last.delete(fingerprint);
-    }
-    if (this.#continued.has(whole)) return;
-    const alike = this.#last.get(whole) ?? [];
-    alike.push(new Packed(exchange));
-    this.#last.set(whole, alike);
-  }
-
-  *[Symbol.iterator](): Generator<{ place: string; value: Fields }> {
-    for (const exchange of [...this.#last.values()].flat()) yield exchange.unpack();
-  }
 }

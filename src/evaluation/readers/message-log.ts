@@ -57,6 +57,9 @@ function assign(stated: { toolCallId: string; label: Label }[], messages: readon
   const assigned = new Map<ToolCall, Label>();
   for (const [id, labels] of group(stated, ({ toolCallId }) => toolCallId)) {
     const named = calls.get(id) ?? [];
+    if (named.length === 0) throw new InputError(`a label names the call "${id}", and no call has that id`);
+    if (named.length === 1 && new Set(labels.map(({ label }) => label)).size > 1)
+      throw new InputError(`the call "${id}" is labelled both right and wrong`);
     const isAmbiguous = named.length > 1 && named.length !== labels.length;
     if (isAmbiguous) throw new InputError(`${named.length} calls have the id "${id}": label each, or make ids unique`);
     for (const [index, call] of named.entries()) assigned.set(call, labels[index]?.label as Label);
@@ -78,6 +81,7 @@ export function readMessageLog(value: unknown): Transcript {
     taskId,
     solved,
     policy: stringOf(record.policy),
+    statedWrites: new Set(record.writeLabels?.map(({ toolCallId }) => toolCallId)),
     label: (read) => assign([...(record.writeLabels ?? []), ...(record.transferLabels ?? [])], read),
   };
 }

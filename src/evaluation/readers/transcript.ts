@@ -13,6 +13,10 @@ export interface Transcript {
   taskId?: string;
   solved?: boolean;
   policy?: string;
+  /** The places of the agent's messages that another episode has too, and counts. */
+  countedElsewhere?: ReadonlySet<number>;
+  /** The ids of calls that the record itself says are writes. */
+  statedWrites?: ReadonlySet<string>;
   /** Labels calls as objects, since their ids may be empty or repeated. */
   label?(messages: readonly Message[]): Map<ToolCall, Label>;
 }

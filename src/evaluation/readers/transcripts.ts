@@ -1,11 +1,11 @@
 import { type Fields, fieldsOf } from "../../conversation/chat-builder.js";
-import { readMessages } from "../../conversation/openai.js";
 import { messageOf } from "../../errors.js";
 import { type DecisionRecord, readRecord } from "../../gate/record.js";
-import { type Placed, readPlaced } from "../records.js";
+import { distinctFiles, type Placed, readPlaced } from "../records.js";
 import { isBfclEntry, readBfclEntry } from "./bfcl.js";
 import { isScoreHeader, readScoreSheet, type ScoreSheet, twinOf } from "./bfcl-scores.js";
-import { joinExchange, LastExchanges } from "./exchange.js";
+import { joinExchange } from "./exchange.js";
+import { GatewayLog } from "./gateway-log.js";
 import { isMessage, readMessageLog } from "./message-log.js";
 import { isSimulation, readSimulation } from "./tau2.js";
 import { readResults } from "./tau2-folder.js";
@@ -36,8 +36,11 @@ async function* scoresFor(
   }
 }
 
-async function* readFile(path: string, given: readonly string[]): AsyncGenerator<Placed<Recorded>> {
-  const exchanges = new LastExchanges();
+async function* readFile(
+  path: string,
+  given: readonly string[],
+  gateway: GatewayLog,
+): AsyncGenerator<Placed<Recorded>> {
   const loose: unknown[] = [];
   let bfcl: { scores: ScoreSheet | undefined } | undefined;
   for await (const record of readResults(path)) {
@@ -52,18 +55,20 @@ async function* readFile(path: string, given: readonly string[]): AsyncGenerator
     if (isBfclEntry(fields)) bfcl ??= { scores: yield* scoresFor(path, given) };
     try {
       const exchange = !header && joinExchange(fields);
-      if (exchange) exchanges.add({ place, value: exchange }, readMessages(readMessageLog(exchange).messages));
+      if (exchange) gateway.add({ place, value: exchange });
       else if (isMessage(value)) loose.push(value);
       else if (!isScoreHeader(fields)) yield { place, value: transcriptOf(value, header, bfcl?.scores) };
     } catch (error) {
       yield { place, problem: messageOf(error) };
     }
   }
-  for (const exchange of exchanges) yield readPlaced(exchange, readMessageLog);
   // A file with a message on each line is one conversation.
   if (loose.length > 0) yield readPlaced({ place: path, value: loose }, readMessageLog);
 }
 
 export async function* readTranscripts(paths: readonly string[]): AsyncGenerator<Placed<Recorded>> {
-  for (const path of paths) yield* readFile(path, paths);
+  // A log's files are cut by time or size, and not between conversations.
+  const gateway = new GatewayLog();
+  for (const path of await distinctFiles(paths)) yield* readFile(path, paths, gateway);
+  yield* gateway;
 }

@@ -55,7 +55,7 @@ export class AnswerStore {
   static async open(path: string, { forget = false } = {}): Promise<AnswerStore> {
     const store = new AnswerStore(path);
     try {
-      if (forget) await rm(path, { force: true });
+      if (forget) await store.forget();
       for await (const line of createInterface(createReadStream(path))) {
         const value = Object(jsonOrUndefined(line));
         const known = value.version === VERSION && entry.safeParse(value).data;
@@ -67,6 +67,12 @@ export class AnswerStore {
     }
     store.hadAnswers = store.#answers.size > 0;
     return store;
+  }
+
+  async forget(): Promise<void> {
+    if (this.path !== undefined) await rm(this.path, { force: true });
+    for (const known of [this.#answers, this.#times, this.#tokens, this.#infos]) known.clear();
+    this.hadAnswers = false;
   }
 
   answer(state: string, question: string): number[] | undefined {

@@ -48,10 +48,21 @@ function partsOf(verdict: CallVerdict, { bundle, control, hasJudge }: Checking):
   };
 }
 
-/** A reply with a give-up phrase is a hand-off only once the judge finds that it gives up. */
-function kindOfReply({ check, questions }: CallVerdict): Kind | undefined {
-  if (check === "turn") return "turns";
-  return questions.some(({ id, probability }) => id === "gives_up" && probability >= LIKELY) ? "giveUps" : undefined;
+const givesUp = ({ questions }: CallVerdict): boolean =>
+  questions.some(({ id, probability }) => id === "gives_up" && probability >= LIKELY);
+
+/** The gate lets a hand-off or a reply go when its judge fails, with no finding. A replay must not take that for a pass. */
+function isUnanswered(verdict: CallVerdict): boolean {
+  const { check, state, questions } = verdict;
+  if (check === "turn") return state === undefined;
+  const isWhole = questions.some(({ id }) => id === "resolved") || (questions.length > 0 && !givesUp(verdict));
+  return check === "handoff" && !isWhole;
+}
+
+/** A reply with a give-up phrase is no hand-off once the judge finds that it does not give up. */
+function kindOfReply(verdict: CallVerdict): Kind | undefined {
+  if (verdict.check === "turn") return "turns";
+  return givesUp(verdict) || isUnanswered(verdict) ? "giveUps" : undefined;
 }
 
 export function decisionsOn({ message, calls, decision, timings }: Proposal, checking: Checking): Decided[] {
@@ -62,6 +73,7 @@ export function decisionsOn({ message, calls, decision, timings }: Proposal, che
     feedback,
     isFlagged: verdict.findings.length > 0,
     ...partsOf(verdict, checking),
+    ...(isUnanswered(verdict) && { isUnanswered: true }),
     timings,
   });
   const onCalls = calls.map(({ index, call, check, label }): Decided => {
@@ -70,7 +82,9 @@ export function decisionsOn({ message, calls, decision, timings }: Proposal, che
     const verdict = decision.calls.find((each) => each.index === index);
     if (verdict) return { ...checked(verdict), ...about };
     const unchecked = { check, index, tool: call.name, toolCallId: call.id, findings: [], facts: [], questions: [] };
-    return { message, verdict: { ...unchecked, outcome: "pass" }, feedback, isFlagged: false, ...about };
+    const passed: CallVerdict = { ...unchecked, outcome: "pass" };
+    const parts = check === "write" && partsOf(passed, checking);
+    return { message, verdict: passed, feedback, isFlagged: false, ...parts, ...about };
   });
   const onReply = decision.calls.flatMap((verdict): Decided[] => {
     const kind = verdict.tool === undefined && kindOfReply(verdict);

@@ -33,6 +33,9 @@ function pooled(shares: readonly Share[]): Share {
   return { flagged: sum(shares.map(({ flagged }) => flagged)), total: sum(shares.map(({ total }) => total)) };
 }
 
+const hasGaps = ({ unreadable, errors, comparison }: ReplaySummary): boolean =>
+  unreadable + errors + (comparison?.errors ?? 0) > 0;
+
 export function checkLimits(summary: ReplaySummary, limits: Limits): LimitResult[] {
   return (Object.keys(LIMITS) as (keyof Limits)[]).flatMap((name): LimitResult[] => {
     const limit = limits[name];
@@ -42,6 +45,9 @@ export function checkLimits(summary: ReplaySummary, limits: Limits): LimitResult
     if (total === 0) return [{ name, figure, limit, outcome: "unknown", needs }];
     const value = flagged / total;
     const isMet = name.startsWith("min") ? value >= limit : value <= limit;
+    // What was left out might have broken it, and a check that failed counts as a catch.
+    if (isMet && hasGaps(summary))
+      return [{ name, figure, limit, outcome: "unknown", value, needs: "every record read and every check made" }];
     return [{ name, figure, limit, outcome: isMet ? "met" : "broken", value }];
   });
 }

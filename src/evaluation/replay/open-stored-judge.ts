@@ -9,6 +9,7 @@ import { hashFile } from "../../models/file-hash.js";
 import { locateModel } from "../../models/store.js";
 import { once } from "../../once.js";
 import { AnswerStore, keyOf } from "./answer-store.js";
+import { forgetIfReplaced } from "./probe.js";
 import { StoredJudge } from "./stored-judge.js";
 
 export interface StoreOptions {
@@ -54,5 +55,8 @@ export async function openStoredJudge(choice: JudgeOptions | Judge, options: Sto
   const judge = await openJudge(choice);
   options.onJudge?.(judge);
   const store = await openStore([judge.info?.model, new URL(choice.url).search], options);
-  return new StoredJudge({ info: judge.info, countsTokens: false, open: async () => judge, close: judge.close }, store);
+  // A server that takes no model's name runs whichever it was last started with.
+  const isReplaced = !!store.path && !choice.model && (await forgetIfReplaced(judge, store));
+  const { info, close } = judge;
+  return new StoredJudge({ info, countsTokens: false, isReplaced, open: async () => judge, close }, store);
 }

@@ -17,7 +17,7 @@ export function byTask<T extends Counted>(rows: readonly T[]): T[][] {
   return [...group(rows, ({ task }) => task).values()];
 }
 
-export function rateOf<T extends Counted>(rows: readonly T[], isFlagged: (row: T) => boolean | undefined): Rate {
+function rateOf<T extends Counted>(rows: readonly T[], isFlagged: (row: T) => boolean | undefined): Rate {
   const share = rate(byTask(rows).map((own) => ({ hits: own.filter(isFlagged).length, total: own.length })));
   return { total: rows.length, flagged: rows.filter(isFlagged).length, ...(share && { share }) };
 }

@@ -44,9 +44,12 @@ async function* recordsOf({ episodes, limit }: ReplayOptions): AsyncGenerator<Pl
   }
 }
 
-async function decide(record: Placed<Episode>, { first, second }: Contestants): Promise<Placed<Outcomes>> {
+async function decide(record: Placed<Episode>, contestants: Contestants): Promise<Placed<Outcomes>> {
+  const { first, second, comparesJudges } = contestants;
   if ("problem" in record) return record;
   const { place, value: episode } = record;
+  if (episode.logged && comparesJudges)
+    throw new InputError(`${place}: a decision log has no conversation for a second judge to read: give episodes`);
   const results: EpisodeResult[] = [];
   for (const replayer of second ? [first, second] : [first]) {
     const gate = await replayer.gateFor(episode);

@@ -62,6 +62,8 @@ export interface ReplayedDecision extends DecisionPlace {
   isFlaggedByCode?: boolean;
   /** Whether the judge alone would. Absent without a judge, and when code stopped the call before it was asked. */
   isFlaggedByJudge?: boolean;
+  /** The judge failed on this hand-off or reply, which the gate therefore let through. */
+  isUnanswered?: boolean;
   /** For a write that the judge answered on: the least threshold at which the judge flags it, from 0 to 1. */
   judgeScore?: number;
   /** Milliseconds, for the whole proposal. Absent when stored answers leave the judge's time unknown. */
@@ -94,7 +96,7 @@ export interface Controls {
   /** Null, like `judgeOnly`, when the replay had no such checks. */
   codeOnly: Rates | null;
   judgeOnly: Rates | null;
-  /** Flags as many writes as the gate does, without looking at them. */
+  /** Flags blindly, as often as the gate flags right writes or, without any, the writes of an average task. */
   random: Rates;
 }
 
@@ -141,7 +143,7 @@ export interface Difference extends DecisionPlace {
 export interface Comparison extends Setup {
   /** The second gate's figures. */
   rates: Record<Kind, Rates>;
-  /** Proposals with a write that the second gate could not check. */
+  /** Proposals that the second gate could not check. */
   errors: number;
   /** The calls and replies that either gate checked, and those on which they agree. */
   total: number;
@@ -156,7 +158,7 @@ export interface ReplaySummary extends Setup, Record<Kind, Counts> {
   tasks: number;
   /** Records that could not be read. */
   unreadable: number;
-  /** Proposals with a write that the gate could not check. */
+  /** Proposals that the gate could not check. */
   errors: number;
   /** The counts again, with shares and intervals. */
   rates: Record<Kind, Rates>;

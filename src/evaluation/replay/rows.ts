@@ -27,7 +27,7 @@ export function placeOf({ episode, place, task, message, index, tool, kind, labe
 }
 
 /** A hand-off call is counted even by a gate that has no way to check it. */
-export const isUnchecked = ({ kind, isFlaggedByJudge }: Row): boolean =>
+export const isUnchecked = ({ kind, isFlaggedByJudge }: Pick<Row, "kind" | "isFlaggedByJudge">): boolean =>
   kind === "handoffs" && isFlaggedByJudge === undefined;
 
 export const proposalOf = ({ episode, message }: DecisionPlace): string => `${episode} ${message}`;

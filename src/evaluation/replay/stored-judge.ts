@@ -9,6 +9,8 @@ export type Timed = (RequestTime & { isStored: boolean }) | undefined;
 export interface JudgeSource extends Pick<Judge, "info" | "close"> {
   sha256?: string;
   countsTokens: boolean;
+  /** Another model was found behind the address. */
+  isReplaced?: boolean;
   /** Gives the same judge each time. */
   open(): Promise<Judge>;
 }

@@ -1,15 +1,17 @@
 import { max, quantile } from "d3-array";
 import { sum } from "../../sum.js";
+import { rate } from "../statistics.js";
 import { aurocOf } from "./auroc.js";
 import { breakdownOf } from "./breakdown.js";
-import { byKind, byLabel, rateOf, ratesByKind, ratesOf } from "./rates.js";
+import { byKind, byLabel, byTask, ratesByKind, ratesOf } from "./rates.js";
 import type { Controls, Rates, ReplaySummary, Setup, Spread } from "./result.js";
 import { isUnchecked, placeOf, proposalOf, type Row } from "./rows.js";
 
 type Figures = Omit<ReplaySummary, keyof Setup | "episodes" | "tasks" | "unreadable" | "requests" | "comparison">;
 
 export function countErrors(rows: readonly Row[]): number {
-  return new Set(rows.filter(({ findings }) => findings.some(({ source }) => source === "error")).map(proposalOf)).size;
+  const hasFailed = (row: Row) => row.isUnanswered || row.findings.some(({ source }) => source === "error");
+  return new Set(rows.filter(hasFailed).map(proposalOf)).size;
 }
 
 /** Over the writes on which that part had its say. */
@@ -18,9 +20,16 @@ function ratesOfPart(writes: readonly Row[], part: "isFlaggedByCode" | "isFlagge
   return seen.length > 0 ? ratesOf(seen, (row) => row[part]) : null;
 }
 
-/** A blind flag hits every label at the same rate, so its expected figures need no draw. */
+/**
+ * A blind flag hits every label at the same rate, so its expected figures need no draw. It is allowed the gate's false
+ * flags: the gate's rate on all writes would grow with its own catches, and with every turn of an agent's loop.
+ */
 function controlsOf(writes: readonly Row[], gate: Rates): Controls {
-  const { share } = rateOf(writes, ({ isFlagged }) => isFlagged);
+  const shareOfTask = (own: Row[]) => ({
+    hits: own.filter(({ isFlagged }) => isFlagged).length / own.length,
+    total: 1,
+  });
+  const share = gate.right.share ?? rate(byTask(writes).map(shareOfTask));
   return {
     gate,
     codeOnly: ratesOfPart(writes, "isFlaggedByCode"),

@@ -2,7 +2,7 @@
 import type { Message } from "../../conversation/message.js";
 import { shorten } from "../../gate/quote.js";
 import type { DecisionPlace, Replay, ReplayedDecision } from "../replay/result.js";
-import { placeOf, proposalOf } from "../replay/rows.js";
+import { isUnchecked, placeOf, proposalOf } from "../replay/rows.js";
 import { EPISODES_PER_BLOCK, type Overview, type PackedEpisode, type Row, type Stop, type Turn } from "./data.js";
 import { judgeStatement } from "./judge-statement.js";
 import { policyViewOf } from "./policy-view.js";
@@ -23,13 +23,13 @@ export function overviewOf(replay: Replay): Overview {
   const rows: Row[] = [];
   for (const [episode, { messages, decisions }] of episodes.entries()) {
     for (const decision of decisions) {
-      const { kind, call, message = -1, isFlaggedByJudge } = decision;
+      const { call, message = -1 } = decision;
       rows.push({
         ...placeOf(decision),
         episode,
         number: rows.length + 1,
         preview: shorten(call?.arguments ?? messages[message]?.text ?? "", PREVIEW_LENGTH),
-        isChecked: kind !== "handoffs" || isFlaggedByJudge !== undefined,
+        isChecked: !isUnchecked(decision) && !decision.isUnanswered,
         rulings: rulings[rows.length] ?? [],
         second: differences.get(keyOf(decision))?.second,
       });

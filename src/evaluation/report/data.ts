@@ -39,6 +39,8 @@ export interface PolicyView {
   /** Tools whose code does not say what it checks, so that no clause can list it. */
   undeclared: string[];
   untested: readonly string[];
+  /** The questions and steps that the judge's calibration switches off. */
+  dropped: string[];
 }
 
 export interface Overview {

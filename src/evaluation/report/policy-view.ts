@@ -1,6 +1,7 @@
 import type { Bundle } from "../../bundle/bundle.js";
 import { type CitingCheck, coverageOf } from "../../bundle/coverage.js";
 import { formatRule } from "../../bundle/rule.js";
+import { appliedIn } from "../../gate/calibration.js";
 import type { PolicyView } from "./data.js";
 
 export function policyViewOf(bundle: Bundle): PolicyView {
@@ -16,5 +17,6 @@ export function policyViewOf(bundle: Bundle): PolicyView {
       .filter(([, { code, violations }]) => code.length > 0 && !violations?.length)
       .map(([name]) => name),
     untested: bundle.untested ?? [],
+    dropped: appliedIn(bundle)?.dropped ?? [],
   };
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { InputError } from "../../errors.js";
+import { distinctFiles } from "../records.js";
 import { addBfclTrials } from "./bfcl-tasks.js";
 import { type Comparison, compare } from "./compare.js";
 import { distinct, notesOn } from "./notes.js";
@@ -24,9 +25,9 @@ export interface ScoreReport {
 async function readRun(run: RunFiles): Promise<{ name: string; files: FileTrials[] }> {
   const { name, files } = typeof run === "string" ? { name: run, files: [run] } : run;
   const read = new Map<string, FileTrials>();
-  for (const file of files) {
+  for (const file of await distinctFiles(files)) {
     const trials = await readTrials(file);
-    // A file given twice, or a BFCL result file beside its score file, is still one trial of each task.
+    // A BFCL result file beside its score file is still one trial of each task.
     read.set(resolve(trials.sheet?.path ?? file), trials);
   }
   return { name, files: [...read.values()] };

@@ -23,7 +23,11 @@ export function Controls() {
       about: "A model that reads the conversation",
       rates: controls.judgeOnly ?? "Not measured: no judge was asked.",
     },
-    { name: "Random flags", about: "As many flags, given blindly: the average", rates: controls.random },
+    {
+      name: "Random flags",
+      about: `Given blindly, as often as the gate flags ${controls.gate.right.total > 0 ? "right writes" : "in an average task"}`,
+      rates: controls.random,
+    },
   ];
   return (
     <section id="controls">

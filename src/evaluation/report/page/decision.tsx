@@ -102,7 +102,7 @@ function Grounds({ row, episode }: { row: Row; episode: PackedEpisode }) {
         <p class="muted">
           {row.isChecked
             ? "The gate found nothing against this."
-            : "Checking a hand-off takes a judge and a bundle with a checklist."}
+            : "Checking a hand-off takes a judge that answers, and a bundle with a checklist."}
         </p>
       )}
       <ul class="findings">

@@ -51,7 +51,7 @@ export function Headline() {
       overall(writes).total > 0 &&
       "This replay ran as an experiment, without the code checks.",
     summary.errors > 0 &&
-      `The gate could not check ${counted(summary.errors, "proposal")}. Those writes count as flagged.`,
+      `The gate could not check ${counted(summary.errors, "proposal")}. Such a write counts as flagged, and a hand-off as passed.`,
     summary.unreadable > 0 && `The figures leave out ${counted(summary.unreadable, "record")} that could not be read.`,
   ];
   return (

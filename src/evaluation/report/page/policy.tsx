@@ -70,7 +70,7 @@ function ClauseRow({ clause: { line, text, status, checks } }: { clause: Clause 
   );
 }
 
-function Clauses({ policy: { clauses, rules, undeclared, untested } }: { policy: PolicyView }) {
+function Clauses({ policy: { clauses, rules, undeclared, untested, dropped } }: { policy: PolicyView }) {
   const { route, summary } = useReport();
   const [onlyGaps, setOnlyGaps] = useState(false);
   useEffect(() => document.getElementById(`line-${route.line}`)?.scrollIntoView({ block: "center" }), [route.line]);
@@ -80,6 +80,8 @@ function Clauses({ policy: { clauses, rules, undeclared, untested } }: { policy:
   const warnings = [
     !hasText && "The replay was not given the policy's text (--policy), so the lines without a check cannot be shown.",
     !summary.judge && "This replay had no judge, so none of the questions below was asked.",
+    dropped.length > 0 &&
+      `The calibration for this judge switches off ${dropped.join(", ")}, so those checks enforce nothing here.`,
     undeclared.length > 0 &&
       `The code of ${undeclared.join(", ")} does not declare what it checks. It may enforce lines that show no check here.`,
     untested.length > 0 &&
