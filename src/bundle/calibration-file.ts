@@ -25,7 +25,7 @@ const shape = z.strictObject({
   steps: z.array(z.strictObject({ ...entry, handoffs: count, open: count })),
 });
 
-async function readCalibration(folder: BundleFolder, file: string): Promise<Calibration | undefined> {
+export async function readCalibration(folder: BundleFolder, file: string): Promise<Calibration | undefined> {
   const yaml = await folder.yaml(file);
   if (yaml === undefined) return undefined;
   const { data, error } = shape.safeParse(yaml);
