@@ -127,31 +127,39 @@ describe.skipIf(!hasNginx)("behind nginx", () => {
   });
 
   test("killing a replica mid-run loses no verdict and lets no write through", async () => {
-    const count = 30;
-    const allInFlight = () => until(() => expect(provider.seen.length).toBeGreaterThanOrEqual(2 * count));
-    let killed;
+    const count = 40;
+    let waiting = 0;
+    let onKilled;
+    const killed = new Promise((resolve) => {
+      onKilled = resolve;
+    });
+    // Half wait for their first reply. The others have had a write discarded, and their headers may have gone out.
     const provider = await openProvider(async (seen) => {
-      // Every first reply has been discarded, and every revision is being written.
-      if (seen.turns.at(-1).role === "tool") {
-        killed ??= allInFlight().then(kill);
-        await killed;
-      }
-      return clerk(seen);
+      const isRevision = seen.turns.at(-1).role === "tool";
+      if (isRevision === "x-stainless-timeout" in seen.headers) waiting++;
+      else return clerk(seen);
+      return killed.then(() => clerk(seen));
     });
     const log = join(scratchFolder(), "log.jsonl");
     const flags = ["--no-judge", "--bundle", exampleBundle, "--now", now, "--log", log, "--upstream", provider.url];
     const env = { KEVGATE_API_KEY: "own-key" };
     const replicas = await Promise.all([spawnServer(flags, env), spawnServer(flags, env)]);
-    const kill = () => replicas[0].child.kill("SIGKILL") && replicas[0].exited;
     const { url, logs } = await balance(replicas);
 
-    const headers = { "x-stainless-timeout": "600" };
-    const ask = async (n) => {
+    const ask = (n) => {
       const format = formats[n % 3];
+      const isImpatient = n < count / 2;
       const body = { ...format.request(deskOf(n)), stream: n % 2 === 1 };
-      return send(url, `/key/own-key${format.path}`, body, { headers });
+      const headers = isImpatient ? { "x-stainless-timeout": "0" } : {};
+      const sendOnce = () => send(url, `/key/own-key${format.path}`, body, { headers });
+      // After the headers, it is for the client to repeat a request.
+      return isImpatient ? sendOnce().catch(sendOnce) : sendOnce();
     };
-    const answers = await Promise.all(range(count).map(ask));
+    const asking = Promise.all(range(count).map(ask));
+    await until(() => expect(waiting).toBe(count));
+    replicas[0].child.kill("SIGKILL");
+    onKilled(await replicas[0].exited);
+    const answers = await asking;
     const passed = recordsIn(log).flatMap(({ id, action }) => (action === "passed" ? [id] : []));
     expect(answers.map((answer) => answer.headers["x-kevgate-decision-id"]).sort()).toEqual(passed.sort());
     for (const { text } of answers)
