@@ -70,8 +70,8 @@ export function developerSuite({ scratch, clone, tarball }) {
 
     const tsc = [inRepo("node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "--types", "node"];
     await run(project, [...tsc, "types.mts"]);
-    // The frameworks' own declarations need it.
-    await run(project, [...tsc, "--skipLibCheck", "adapter-types.mts"]);
+    // The frameworks' and node-llama-cpp's own declarations need it.
+    await run(project, [...tsc, "--skipLibCheck", "other-types.mts"]);
   });
 
   test("the judge starts in a program given on node's command line", async () => {

@@ -15,11 +15,7 @@ const NEEDS =
   "or on a Mac macOS 14 and a Node that is not under Rosetta";
 
 export interface Runtime {
-  /** Spelled out, because node-llama-cpp's declarations do not compile without `skipLibCheck`. */
-  llama: {
-    readonly cpuMathCores: number;
-    getVramState(): Promise<{ total: number; used: number; free: number; unifiedSize: number }>;
-  };
+  llama: Llama;
   addon: Addon;
   backend: Backend;
   /** The backend with its devices, for people. */
