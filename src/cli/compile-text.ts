@@ -9,8 +9,9 @@ const CHANGES = {
   added: "Added",
   changed: "Changed",
   removed: "Removed",
-  kept: "Kept as you edited it",
-  review: "Kept as you edited it, but the policy has changed under it: please review",
+  kept: "Kept for your edits",
+  review: "Kept for your edits, but the policy has changed under it or the compiler has dropped it: please review",
+  withheld: "Made by the compiler, but not in force because of your edits: please review",
 };
 
 function choices({ roles, giveUp }: CompileResult): string[] {

@@ -1,22 +1,18 @@
-import { join } from "node:path";
-import { CHECKLIST } from "../bundle/checklist.js";
-import { MANIFEST } from "../bundle/manifest.js";
 import { readShape } from "../conversation/shape.js";
 import { InputError } from "../errors.js";
 import { Sandbox } from "../sandbox/sandbox.js";
-import { chooseRoles, type Draft, draft, type ToolChoice } from "./draft.js";
+import { type Draft, draft } from "./draft.js";
 import { openAsker, readPolicy, toolsOf } from "./inputs.js";
 import { type PendingPrompt, Unanswered, type Usage } from "./llm/asker.js";
 import { readLogs } from "./logs.js";
 import { type CompileOptions, compileOptions, type Settings } from "./options.js";
 import { Assembly } from "./output/assembly.js";
-import { POLICY } from "./output/documents.js";
 import type { Change } from "./output/edits.js";
 import { install } from "./output/install.js";
-import { LOCK } from "./output/lock.js";
 import { Present } from "./output/present.js";
 import { material } from "./prompts/material.js";
 import { type Rehearsal, rehearse } from "./rehearse.js";
+import { chooseRoles, type ToolChoice } from "./roles.js";
 import { survey } from "./steps/survey.js";
 
 interface Progress {
@@ -43,37 +39,35 @@ export interface FinishedCompile extends Progress, Draft, Rehearsal {
 
 export type CompileResult = PendingCompile | FinishedCompile;
 
-/** What is in the folder, if its edits can be told from the compiler's work. */
-async function editableIn({ out, discardEdits }: Settings, present: Present, sandbox: Sandbox): Promise<Present> {
-  if (discardEdits) return new Present();
-  const foreign = [...present.texts.keys()].find((file) => file !== POLICY && !file.startsWith("cases/"));
-  if (foreign && !present.texts.has(LOCK)) {
-    throw new InputError(
-      `${join(out, foreign)} was not written by the compiler: choose another folder, or pass --discard-edits`,
-    );
-  }
-  if (present.texts.has(MANIFEST)) await Present.requireSound(out, sandbox);
-  return present;
-}
-
 async function run(given: Settings, sandbox: Sandbox): Promise<CompileResult> {
-  const [policy, tools, found] = [await readPolicy(given.policy), toolsOf(given), await Present.read(given.out)];
-  const present = await editableIn(given, found, sandbox);
-  const assembly = new Assembly(present, policy);
+  const [policy, tools] = [await readPolicy(given.policy), toolsOf(given)];
+  const found = await Present.read(given.out, given.policy);
+  if (!given.discardEdits) await found.requireEditable(given.out, sandbox);
+  const assembly = new Assembly(found, policy, given.discardEdits);
   const settings = {
     ...given,
-    checklist: given.checklist || present.texts.has(CHECKLIST),
-    policyBeside: given.policyBeside || (assembly.presentManifest && !assembly.presentManifest.policy.file),
+    checklist: given.checklist || found.options.checklist,
+    policyBeside: given.policyBeside || found.options.policyBeside,
   };
   if (settings.giveUp && !settings.checklist) throw new InputError("give-up phrases need a checklist (--checklist)");
+  if (!settings.policyBeside) assembly.addPolicy();
   const asker = await openAsker(settings);
   const logs = await readLogs(settings.episodes, (message) => settings.onProgress?.(message));
-  const job = { policy, tools, logs, material: material(policy, tools, logs), asker, sandbox, lock: assembly.lock };
+  const job = {
+    policy,
+    tools,
+    logs,
+    material: material(policy, tools, logs),
+    asker,
+    sandbox,
+    lock: assembly.lock,
+    signal: settings.signal,
+  };
   const progress: Progress = { usage: asker.usage, roles: [], giveUp: [] };
   let drafted: Draft;
   try {
     const surveyed = await survey(job);
-    progress.roles = chooseRoles(surveyed, assembly, settings);
+    progress.roles = chooseRoles(surveyed, assembly, settings.roles);
     progress.giveUp = settings.giveUp ?? surveyed.give_up;
     drafted = await draft(job, surveyed, progress.roles, assembly, settings);
   } catch (error) {
@@ -81,8 +75,8 @@ async function run(given: Settings, sandbox: Sandbox): Promise<CompileResult> {
     return { status: "pending", ...progress, pending: asker.pending.sort((a, b) => (a.prompt < b.prompt ? -1 : 1)) };
   }
 
-  const obsolete = assembly.finish(found);
-  const rehearsal = await rehearse(assembly, settings, sandbox);
+  const obsolete = assembly.finish();
+  const rehearsal = await rehearse(assembly, obsolete, settings, sandbox);
   // An LLM takes minutes, in which someone may have saved an edit.
   await found.requireUnchanged(settings.out);
   settings.signal?.throwIfAborted();

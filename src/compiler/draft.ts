@@ -1,11 +1,12 @@
 // The method's steps that need the LLM, in order.
 import { basename, resolve } from "node:path";
 import type { ToolRole } from "../bundle/bundle.js";
-import { FORMAT } from "../bundle/manifest.js";
+import { FORMAT, MANIFEST } from "../bundle/manifest.js";
 import { inZone, readNow } from "../conversation/time.js";
 import type { Settings } from "./options.js";
-import { type Assembly, ROLES, rolesIn } from "./output/assembly.js";
+import type { Assembly } from "./output/assembly.js";
 import { POLICY, SHARED } from "./output/documents.js";
+import { ROLES, type ToolChoice } from "./roles.js";
 import { writeChecklist } from "./steps/checklist.js";
 import { writeHelpers } from "./steps/helpers.js";
 import { allOf, type Job } from "./steps/job.js";
@@ -14,25 +15,10 @@ import type { Survey } from "./steps/survey.js";
 import { writeTool } from "./steps/tool.js";
 import type { TimeOf } from "./steps/trials.js";
 
-export interface ToolChoice {
-  name: string;
-  role: ToolRole;
-  reason: string;
-}
-
 export interface Draft {
   giveUp: string[];
   /** By write tool. */
   repairs: Record<string, RepairSummary>;
-}
-
-/** The options come first, then edits to the manifest, then the LLM's proposal. */
-export function chooseRoles({ tools }: Survey, assembly: Assembly, settings: Settings): ToolChoice[] {
-  const roles = new Map([...assembly.roles(new Map(tools.map((t) => [t.name, t.role]))), ...rolesIn(settings.roles)]);
-  return [...roles].map(([name, role]) => {
-    const proposed = tools.find((tool) => tool.name === name && tool.role === role);
-    return { name, role, reason: proposed?.reason ?? "Your choice." };
-  });
 }
 
 export async function draft(
@@ -44,7 +30,9 @@ export async function draft(
 ): Promise<Draft> {
   const namesOf = (role: ToolRole): string[] => choices.flatMap((each) => (each.role === role ? each.name : [])).sort();
   const writes = namesOf("write");
-  const { now, timeZone } = assembly.time(survey.now ?? undefined, survey.time_zone ?? undefined);
+  const { edits, manifest: present } = assembly;
+  const now = edits.pick(`${MANIFEST} policy.now`, present?.policy.now, survey.now ?? undefined);
+  const timeZone = edits.pick(`${MANIFEST} time_zone`, present?.time_zone, survey.time_zone ?? undefined);
   const timeOf: TimeOf = (logged) => {
     const time = settings.now ? readNow(settings.now) : (logged.now ?? (now ? readNow(now) : undefined));
     return time && inZone(time, timeZone);
@@ -63,12 +51,12 @@ export async function draft(
   ] as const);
 
   for (const { name, answer } of tools) assembly.addTool(name, answer);
-  const giveUp = checklist && assembly.addChecklist({ give_up: survey.give_up, ...checklist }, settings.giveUp);
+  const giveUp = assembly.addChecklist(checklist && { give_up: survey.give_up, ...checklist }, settings.giveUp);
   const isRepaired = tools.some(({ summary }) => summary.calls > 0);
   const steps = ["questions", "rule", "derive", ...(isRepaired ? ["repair"] : []), ...(checklist ? ["checklist"] : [])];
   assembly.addManifest({
     format: FORMAT,
-    name: settings.name ?? assembly.presentManifest?.name ?? basename(resolve(settings.out)),
+    name: settings.name ?? present?.name ?? basename(resolve(settings.out)),
     compiled_by: `kevgate compile, with ${job.asker.llm?.model ?? "exchanged answers"} (model-written)`,
     steps,
     tested_calls: Object.fromEntries(tools.map(({ name, summary }) => [name, summary.calls])),

@@ -9,7 +9,7 @@ import { readText } from "../read-text.js";
 import { Asker } from "./llm/asker.js";
 import { openLlm } from "./llm/clients.js";
 import { isLlm, type Settings } from "./options.js";
-import { ROLES } from "./output/assembly.js";
+import { ROLES } from "./roles.js";
 
 /** Far more than a judge can read beside a conversation. */
 const MAX_POLICY_LENGTH = 500_000;

@@ -7,8 +7,6 @@ const MAX_CALLS_PER_TOOL = 2000;
 
 /** A recorded call. It has no label: the compiler must not learn from outcomes. */
 export interface LoggedCall {
-  /** Counts the episodes that were read. */
-  episode: number;
   messages: readonly Message[];
   /** The index of its message, and its own among that message's calls. */
   place: number;
@@ -23,7 +21,6 @@ export type Logs = ReadonlyMap<string, readonly LoggedCall[]>;
 
 export async function readLogs(files: readonly string[], report: (message: string) => void): Promise<Logs> {
   const logs = new Map<string, LoggedCall[]>();
-  let episode = 0;
   for await (const record of readEpisodes(files)) {
     if ("problem" in record) {
       report(`Left out ${record.place}: ${record.problem}`);
@@ -36,10 +33,9 @@ export async function readLogs(files: readonly string[], report: (message: strin
         const calls = logs.get(call.name) ?? [];
         logs.set(call.name, calls);
         if (calls.length < MAX_CALLS_PER_TOOL)
-          calls.push({ episode, messages, place, index, call, result: results.get(call), now });
+          calls.push({ messages, place, index, call, result: results.get(call), now });
       }
     }
-    episode++;
   }
   if (files.length > 0 && logs.size === 0) throw new InputError(`found no tool call in ${files.join(", ")}`);
   return logs;

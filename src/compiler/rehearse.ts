@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { cp, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import { CALIBRATIONS, formatCalibration } from "../bundle/calibration-file.js";
 import { BundleError } from "../bundle/load.js";
 import { type CalibrationResult, calibrate, TooFewCallsError } from "../evaluation/calibrate/calibrate.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
-import { type TestReport, testIn } from "./cases/test-bundle.js";
+import { caseFilesIn, type TestReport, testIn } from "./cases/test-bundle.js";
 import type { Settings } from "./options.js";
 import type { Assembly } from "./output/assembly.js";
 import { writeFiles } from "./output/install.js";
 
 export interface Rehearsal {
-  /** The bundle's cases, of which only people's edits can fail, and the clauses that nothing enforces. */
+  /** The bundle's cases, which only what people wrote can fail, and the clauses that nothing enforces. */
   tests: TestReport;
   /** With a judge: what its filters found, or why the episodes were too few to say. */
   calibration?: CalibrationResult;
@@ -37,15 +37,21 @@ async function filter(bundle: string, assembly: Assembly, settings: Settings): P
 }
 
 /** Loads, tests and calibrates the new bundle elsewhere, before anything is replaced. */
-export async function rehearse(assembly: Assembly, settings: Settings, sandbox: Sandbox): Promise<Rehearsal> {
+export async function rehearse(
+  assembly: Assembly,
+  obsolete: readonly string[],
+  settings: Settings,
+  sandbox: Sandbox,
+): Promise<Rehearsal> {
   const { out, policy, tools, judge } = settings;
   const bundle = await mkdtemp(join(tmpdir(), "kevgate-compile-"));
   try {
     await writeFiles(bundle, assembly.files);
     if (existsSync(join(out, CALIBRATIONS)))
       await cp(join(out, CALIBRATIONS), join(bundle, CALIBRATIONS), { recursive: true, dereference: true });
-    const report = await testIn(sandbox, { bundle, policy, tools });
-    const cases = report.cases.map((each) => ({ ...each, file: join(out, relative(bundle, each.file)) }));
+    const theirs = (await caseFilesIn(out)).filter((file) => !assembly.files.has(file) && !obsolete.includes(file));
+    const report = await testIn(sandbox, { bundle, policy, tools, files: theirs.map((file) => join(out, file)) });
+    const cases = report.cases.map((each) => ({ ...each, file: each.file.replace(bundle, () => out) }));
     return { tests: { ...report, cases }, ...(judge && (await filter(bundle, assembly, settings))) };
   } catch (error) {
     throw error instanceof BundleError ? new BundleError(`${out}, with your edits kept,`, error.problems) : error;

@@ -5,6 +5,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { testBundle } from "../../src/compiler/index.js";
 import { kevgate } from "../cli/kevgate.js";
 import { repoPath, scratchFile } from "../gate/fixtures.js";
 import { ANSWERS, desk, taskOf, textsIn, tools } from "./desk.js";
@@ -21,10 +22,10 @@ const answerTo = (prompt) => JSON.stringify(ANSWERS[taskOf(prompt)], null, 2);
 
 test("--exchange writes prompts and takes answers as a chat window gives them, whatever the tools' format", async () => {
   const made = desk();
-  const exchange = ["--exchange", join(made.folder, "mail"), "--json"];
+  const mail = join(made.folder, "mail");
   const rounds = [];
   for (const given of [tools, mcp, openAi]) {
-    const { status, stdout } = await kevgate(...argsFor(made, given), ...exchange);
+    const { status, stdout } = await kevgate(...argsFor(made, given), "--exchange", mail, "--json");
     const { pending, roles } = JSON.parse(stdout);
     rounds.push([status, pending.length, roles.length]);
     expect(existsSync(made.out)).toBe(false);
@@ -38,7 +39,8 @@ test("--exchange writes prompts and takes answers as a chat window gives them, w
     [3, 1, 4],
     [3, 2, 4],
   ]);
-  const { status, stdout } = await kevgate(...argsFor(made), ...exchange.slice(0, 2));
+  const { status, stdout } = await kevgate(...argsFor(made), "--exchange", mail);
+  expect(textsIn(mail)[".gitignore"]).toBe("*.prompt.md\n");
   expect(status).toBe(0);
   expect(stdout).toMatch(/call_librarian +handoff.*shadow mode first.*line 6: Be kind\./s);
 });
@@ -81,6 +83,7 @@ async function provider(api, fault = "") {
   const server = createServer(async (request, response) => {
     const body = await json(request);
     requests.push({ headers: request.headers, body });
+    if (fault.startsWith("http")) return void response.writeHead(307, { location: fault }).end();
     if (fault === "key") return void response.writeHead(401).end(JSON.stringify({ error: request.headers }));
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(STREAMS[api](answerTo(body.messages[0].content), fault === "cut").join(""));
@@ -92,6 +95,7 @@ async function provider(api, fault = "") {
 
 test.each(["openai", "anthropic"])("%s gets the schema, and no key that was meant for another server", async (api) => {
   for (const name of ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"]) vi.stubEnv(name, "sk-elsewhere");
+  for (const name of ["OPENAI", "ANTHROPIC"]) vi.stubEnv(`${name}_CUSTOM_HEADERS`, "x-gateway-key: sk-elsewhere");
   onTestFinished(() => void vi.unstubAllEnvs());
   const { requests, url } = await provider(api);
   const llm = ["--llm-api", api, "--llm-url", url, "--llm-model", "org/m", "--json"];
@@ -114,30 +118,43 @@ test.each(["openai", "anthropic"])("%s: a cut answer and a refused key are error
   expect(await failure("key")).toMatch(/^(?!.*sk-my-secret).*401.*\*\*\*/s);
 });
 
+test.each(["openai", "anthropic"])("%s: a redirect takes neither the prompt nor the key elsewhere", async (api) => {
+  const elsewhere = await provider(api);
+  const llm = { api, url: (await provider(api, elsewhere.url)).url, model: "m", apiKey: "sk-my-secret" };
+  await expect(desk().compile({ llm })).rejects.toThrow("307");
+  expect(elsewhere.requests).toEqual([]);
+});
+
+test("an OpenAI-compatible server gets a URL's login, and only those keywords that all servers take", async () => {
+  const { requests, url } = await provider("openai");
+  await desk().compile({ llm: { url: url.replace("//", "//me:pw@"), model: "m" }, checklist: true });
+  expect(requests[0].headers.authorization).toBe(`Basic ${btoa("me:pw")}`);
+  const keywordsOf = ({ properties = {}, items = [], anyOf = [], ...rest }) => [
+    ...Object.keys(rest),
+    ...[...Object.values(properties), items, ...anyOf].flat().flatMap(keywordsOf),
+  ];
+  const keywords = requests.flatMap(({ body }) => keywordsOf(body.response_format.json_schema.schema));
+  expect(new Set(keywords)).toEqual(new Set(["type", "required", "additionalProperties", "enum"]));
+});
+
 test("`test` runs the bundle's cases and the user's own, and tells a failure from a crash", async () => {
   const made = desk();
   await made.compile();
   const run = (cases) => kevgate("test", "--bundle", made.out, scratchFile(`cases:\n${cases}`, "mine.yaml"));
   const waive = "  - { name: mine, call: { name: waive }, violations: [], ";
-  const [passed, failed, crashed, misspelt] = await Promise.all([
+  const [passed, failed, crashed] = await Promise.all([
     run(`${waive}answers: { ill: no } }\n${waive}answers: { ill: no, closed: no }, objections: [ill, closed] }`),
     run(`${waive}answers: { ill: no, closed: no } }`),
     run("  - { name: unseen, call: { name: renew }, violations: [] }"),
-    run("  - { name: mine, call: { name: waive }, violation: [] }"),
   ]);
-  expect([passed.status, failed.status, crashed.status, misspelt.status]).toEqual([0, 1, 3, 2]);
+  expect([passed.status, failed.status, crashed.status]).toEqual([0, 1, 3]);
   expect(passed.stdout).toContain("5 passed, 0 failed");
   expect(failed.stdout).toContain("expected the objections: none; got: closed, ill");
   expect(crashed.stdout).toMatch(/ERROR .*unseen\n.*renew\.js:\d/);
-  expect(misspelt.stderr).toContain('"violation"');
+  const files = [scratchFile(`cases:\n${waive}objection: [] }`, "misspelt.yaml")];
+  await expect(testBundle({ bundle: made.out, files })).rejects.toThrow('"objection"');
 });
 
-test("`test` does not pass a bundle without cases, and changes nothing", async () => {
-  const bundle = repoPath("test/fixtures/returns");
-  const before = textsIn(bundle);
-  expect(await kevgate("test", "--bundle", bundle)).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining("found no case"),
-  });
-  expect(textsIn(bundle)).toEqual(before);
+test("a bundle without cases does not pass", async () => {
+  await expect(testBundle({ bundle: repoPath("test/fixtures/returns") })).rejects.toThrow("found no case");
 });

@@ -63,6 +63,16 @@ test.each([
   expect(second.prompt.slice(first.prompt.length)).toContain(error);
 });
 
+const json = JSON.stringify(ANSWERS.renew, null, 2);
+test.each([
+  ["after thinking with no opening tag", `So {a} it is.\n</think>\n${json}`],
+  ["after a draft", `First:\n\`\`\`json\n{}\n\`\`\`\nBetter:\n\`\`\`JSON\n${json}\n\`\`\``],
+  ["in an indented fence", `1. For {loan_id}:\n   \`\`\`json \n   ${json}\n   \`\`\`\nAsk about {x}.`],
+  ["after prose with braces", `I used {loan_id}.\njson\nCopy code\n${json}`],
+])("an answer is found %s", async (_, reply) => {
+  expect((await desk().compile({ llm: scriptedLlm({ renew: reply }) })).usage.asked).toBe(4);
+});
+
 test("after three refused answers the bundle is as it was, and the next compile asks afresh", async () => {
   const { compile, out, policy } = desk();
   await compile();
@@ -112,6 +122,7 @@ test.each([
   [{ roles: { read: ["nope"] } }, "no tool named nope"],
   [{ exchange: "x" }, "either an LLM"],
   [{ giveUp: ["sorry"] }, "need a checklist"],
+  [{ out: "package.json" }, "is not a folder"],
   [{ policy: "missing.md" }, "cannot read missing.md"],
 ])("%j is refused before the LLM is asked", async (options, message) => {
   const llm = scriptedLlm();
@@ -159,6 +170,18 @@ test.each([
   const { compile, episodes } = desk();
   const llm = scriptedLlm({ repair: repair(["policy_says_so"], { code }) });
   await expect(compile({ llm, episodes: episodes({ waiting: 3, by: "ann@x.example" }) })).rejects.toThrow(error);
+});
+
+test("prompts stay short, whatever the records, the code's output and a refused answer hold", async () => {
+  const { compile, episodes } = desk();
+  const code = RENEW_CODE.replace("{ violations", '{ facts: ["x".repeat(60000)], violations');
+  const answers = (before) => (before === 0 ? "no ".repeat(1e5) : repair(["policy_says_so"]));
+  const llm = scriptedLlm({ renew: renew({ code }), repair: answers });
+  const tiers = Object.fromEntries(Array.from({ length: 5000 }, (_, index) => [`reader${index}`, "gold"]));
+  await compile({ llm, episodes: episodes({ waiting: 3, tiers }) });
+  const [first, second] = llm.asked.filter(({ task }) => task === "repair").map(({ prompt }) => prompt.length);
+  expect(first).toBeLessThan(25_000);
+  expect(second).toBeLessThan(130_000);
 });
 
 test("a call of unknown time is left out if the time would decide", async () => {

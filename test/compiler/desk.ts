@@ -1,8 +1,14 @@
 // An invented library desk, and a scripted LLM that compiles its policy.
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { vi } from "vitest";
 import { compile } from "../../src/compiler/index.js";
+import { Sandbox } from "../../src/sandbox/sandbox.js";
 import { call, exchange, propose, scratchFolder } from "../gate/fixtures.js";
+
+// Starting the sandbox costs more than a small compile, so the tests of a file share one.
+const sandbox = Object.assign(await Sandbox.open(), { close: async () => {} });
+vi.spyOn(Sandbox, "open").mockResolvedValue(sandbox);
 
 export const POLICY = `# Loans
 

@@ -14,7 +14,8 @@ test.for(SHIPPED)("%s is rebuilt from its answers byte for byte, and needs every
   const exchange = join(out, "answers");
   cpSync(recipe.exchange, exchange, { recursive: true });
   const { status, usage } = await compile({ ...recipe, out, exchange });
-  expect([status, usage.stored]).toEqual(["done", Object.keys(textsIn(exchange)).length]);
+  const answers = Object.keys(textsIn(exchange)).filter((file) => file.endsWith(".answer.json"));
+  expect([status, usage.stored]).toEqual(["done", answers.length]);
   expect(textsIn(out)).toEqual(textsIn(recipe.out));
 });
 

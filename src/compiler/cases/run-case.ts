@@ -30,8 +30,7 @@ export async function runCase(sandbox: Sandbox, tool: WriteTool, given: Case, no
   } catch (error) {
     return { status: "error", reason: `the code failed: ${messageOf(error)}` };
   }
-  const isOn = (id: string): boolean => !tool.violations?.find((kind) => kind.id === id)?.disabled;
-  const expected = listed(tool.code.length > 0 ? given.violations.filter(isOn) : []);
+  const expected = listed(given.violations);
   if (listed(violations.map(({ id }) => id)) !== expected) {
     const found = violations.map(({ id, text }) => `${id} (${text})`);
     return { status: "fail", reason: `expected the violations: ${expected}; got: ${listed(found)}` };

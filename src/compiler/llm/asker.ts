@@ -6,12 +6,18 @@ import { z } from "zod";
 import { sha256Of } from "../../bundle/policy.js";
 import { describeIssues, jsonOrUndefined } from "../../conversation/shape.js";
 import { KevgateError, messageOf } from "../../errors.js";
+import { shorten } from "../../gate/quote.js";
 import { writeAtomically } from "../../models/disk.js";
 import { readText } from "../../read-text.js";
 import type { Llm } from "./llm.js";
 
 const ATTEMPTS = 3;
 const MAX_PROBLEMS = 20;
+const PROBLEM_LENGTH = 2000;
+/** Of a refused answer, when it is shown again. */
+const ANSWER_LENGTH = 100_000;
+/** Prompts hold the policy and recorded data, and so may an answer that was refused. */
+const PRIVATE = { mode: 0o600 };
 
 export interface Inquiry<Answer> {
   /** Begins the names of its files. */
@@ -39,11 +45,12 @@ export interface PendingPrompt {
 /** A prompt has been written to the exchange folder, and has no answer yet. */
 export class Unanswered extends Error {}
 
-/** A chat window puts prose and a code fence around the object, and some models their thinking before it. */
+/** A chat window puts prose and a code fence around the object, and a model may think or draft before it. */
 function objectIn(reply: string): unknown {
-  const text = reply.replace(/^<think>.*?<\/think>/s, "");
-  const fenced = /^```\w*\n(\{.*\})\s*\n```/ms.exec(text)?.[1];
-  return jsonOrUndefined(text) ?? JSON.parse(fenced ?? text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+  const text = reply.replace(/^(?!\{).*?<\/think(?:ing)?>/s, "");
+  const fenced = [...text.matchAll(/^ *```\w*\s*(\{.*?\})\s*```/gms)].at(-1)?.[1];
+  const bare = /^\{.*\}/ms.exec(text)?.[0] ?? text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);
+  return jsonOrUndefined(reply) ?? JSON.parse(fenced ?? bare);
 }
 
 async function examine<Answer>(text: string, inquiry: Inquiry<Answer>): Promise<{ answer: Answer } | string[]> {
@@ -82,10 +89,10 @@ export class Asker {
       const text = (await this.answerTo(prompt, stem, inquiry)).replace(/\r\n?/g, "\n").trim();
       const result = await examine(text, inquiry);
       if (!Array.isArray(result)) return result.answer;
-      const list = result.map((problem) => `- ${problem}`).join("\n");
+      const list = result.map((problem) => `- ${shorten(problem, PROBLEM_LENGTH)}`).join("\n");
       if (refused.push(`${stem}.answer.json`) === ATTEMPTS) return this.giveUp(name, list, refused);
       this.options.onProgress?.(`${name}: answer ${refused.length} was refused:\n${list}`);
-      prompt = `${first}\n# Attempt ${refused.length + 1}\n\nYour last answer was:\n\n${text}\n\nIt was refused:\n\n${list}\n\nCorrect this, change nothing else, and give the whole answer again.\n`;
+      prompt = `${first}\n# Attempt ${refused.length + 1}\n\nYour last answer was:\n\n${shorten(text, ANSWER_LENGTH)}\n\nIt was refused:\n\n${list}\n\nCorrect this, change nothing else, and give the whole answer again.\n`;
     }
   }
 
@@ -99,8 +106,9 @@ export class Asker {
       return stored;
     }
     if (!llm) {
-      // It holds the policy and recorded results.
-      await writeAtomically(files.prompt, (path) => writeFile(path, prompt, { mode: 0o600 }));
+      await writeAtomically(files.prompt, (path) => writeFile(path, prompt, PRIVATE));
+      const ignore = join(this.folder, ".gitignore");
+      if (!existsSync(ignore)) await writeFile(ignore, "*.prompt.md\n");
       this.pending.push(files);
       throw new Unanswered();
     }
@@ -109,7 +117,7 @@ export class Asker {
       return llm.complete({ prompt, schema: z.toJSONSchema(schema), signal: options.signal });
     });
     const { text, inputTokens = 0, outputTokens = 0 } = answer;
-    await writeAtomically(files.answer, (path) => writeFile(path, text));
+    await writeAtomically(files.answer, (path) => writeFile(path, text, PRIVATE));
     this.usage.asked++;
     this.usage.inputTokens += inputTokens;
     this.usage.outputTokens += outputTokens;

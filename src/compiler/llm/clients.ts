@@ -1,18 +1,23 @@
 import { InputError, KevgateError, messageOf } from "../../errors.js";
 import { credentialsOf } from "../../judge/remote/credentials.js";
 import type { Llm, LlmOptions } from "./llm.js";
+import { type Transport, transportFor } from "./transport.js";
 
 const ANTHROPIC_URL = "https://api.anthropic.com";
 const ANTHROPIC_MAX_TOKENS = 32_000;
 const CUT_SHORT = "its answer was cut at the token limit, so it needs a longer context";
+/** Servers differ in which of these they refuse, such as `\w` in a pattern. The prompt states them, and they are checked. */
+const UNPORTABLE = new Set(["$schema", "pattern", "minLength", "exclusiveMinimum", "maximum", "minItems", "maxItems"]);
 
-// Answers take minutes, so both are streamed. Every credential is given: an SDK would otherwise take one from the
-// environment, and send it to a server that it was never meant for.
-async function openAi({ url, model, apiKey }: LlmOptions): Promise<Llm["complete"]> {
+const shapeOf = (schema: object): Record<string, unknown> =>
+  JSON.parse(JSON.stringify(schema, (key, value) => (UNPORTABLE.has(key) ? undefined : value)));
+
+// Answers take minutes, so both are streamed.
+async function openAi(model: string, transport: Transport): Promise<Llm["complete"]> {
   const { OpenAI } = await import("openai");
-  const client = new OpenAI({ baseURL: url, apiKey: apiKey ?? "none", organization: null, project: null });
+  const client = new OpenAI(transport);
   return async ({ prompt, schema, signal }) => {
-    const json_schema = { name: "answer", strict: true, schema };
+    const json_schema = { name: "answer", strict: true, schema: shapeOf(schema) };
     const stream = await client.chat.completions.create(
       {
         model,
@@ -26,8 +31,8 @@ async function openAi({ url, model, apiKey }: LlmOptions): Promise<Llm["complete
     const answer = { text: "", inputTokens: 0, outputTokens: 0 };
     let ending: string | null | undefined;
     for await (const { choices, usage } of stream) {
-      answer.text += choices[0]?.delta?.content ?? "";
-      ending ??= choices[0]?.finish_reason;
+      answer.text += choices?.[0]?.delta?.content ?? "";
+      ending ||= choices?.[0]?.finish_reason;
       if (usage) Object.assign(answer, { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens });
     }
     if (ending === "length") throw new Error(CUT_SHORT);
@@ -36,10 +41,10 @@ async function openAi({ url, model, apiKey }: LlmOptions): Promise<Llm["complete
   };
 }
 
-async function anthropic({ url, model, apiKey }: LlmOptions): Promise<Llm["complete"]> {
+async function anthropic(model: string, transport: Transport): Promise<Llm["complete"]> {
   const { Anthropic } = await import("@anthropic-ai/sdk");
   const { jsonSchemaOutputFormat } = await import("@anthropic-ai/sdk/helpers/json-schema");
-  const client = new Anthropic({ baseURL: url, apiKey: apiKey ?? "none", authToken: null });
+  const client = new Anthropic(transport);
   return async ({ prompt, schema, signal }) => {
     // A wrong answer is to be shown to the model, not thrown.
     const { parse: _, ...format } = jsonSchemaOutputFormat({ ...schema, type: "object" });
@@ -53,17 +58,25 @@ async function anthropic({ url, model, apiKey }: LlmOptions): Promise<Llm["compl
   };
 }
 
+/** The SDKs say "Connection error.", and keep why in the causes. */
+const reasonsOf = (error: unknown): string[] => (error ? [messageOf(error), ...reasonsOf(Object(error).cause)] : []);
+
 export async function openLlm({ api = "openai", model, apiKey, ...given }: LlmOptions): Promise<Llm> {
   const url = given.url ?? (api === "anthropic" ? ANTHROPIC_URL : undefined);
   if (url === undefined) throw new InputError("an OpenAI-compatible LLM needs its URL (--llm-url)");
-  const { hide } = credentialsOf(new URL(url), apiKey);
-  const complete = await { openai: openAi, anthropic }[api]({ url, model, apiKey });
+  const { authorization, hide } = credentialsOf(new URL(url), apiKey);
+  const credentials: Record<string, string> = {};
+  if (api === "anthropic" && apiKey) credentials["x-api-key"] = apiKey;
+  else if (authorization) credentials.authorization = authorization;
+  const complete = await { openai: openAi, anthropic }[api](model, transportFor(url, credentials));
   return {
     model,
     complete: (request) =>
       complete(request).catch((error) => {
         request.signal?.throwIfAborted();
-        throw new KevgateError(`the LLM ${model} at ${new URL(url).origin} failed: ${hide(messageOf(error))}`);
+        throw new KevgateError(
+          `the LLM ${model} at ${new URL(url).origin} failed: ${hide(reasonsOf(error).join(" "))}`,
+        );
       }),
   };
 }

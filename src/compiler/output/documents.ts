@@ -7,6 +7,7 @@ import type { ToolAnswer } from "../steps/tool.js";
 
 export const SHARED = "shared.js";
 export const POLICY = "policy.md";
+export const TOOL_FILE = /^tools\/.*\.yaml$/;
 
 export const filesOf = (tool: string): Record<"checks" | "code" | "cases", string> => ({
   checks: `tools/${tool}.yaml`,
@@ -17,6 +18,7 @@ export const filesOf = (tool: string): Record<"checks" | "code" | "cases", strin
 export interface Check {
   id: string;
   lines: number[];
+  disabled?: boolean;
 }
 
 export interface ManifestDocument {

@@ -11,10 +11,15 @@ const schema = z.object({
   format: z.literal(FORMAT, `expected ${FORMAT}; a later format needs a newer kevgate`),
   /** A hash of each line, by which citations follow their lines into a changed policy. */
   policy: z.string(),
+  /** The numbers of the lines that the LLM took for background. */
+  background: z.string(),
   items: z.record(z.string(), z.string()),
   outlines: z.record(z.string(), outline),
 });
 export type LockData = z.output<typeof schema>;
+
+/** An item is a file's name, and after a space the part of it. */
+export const fileOf = (item: string): string => item.split(" ")[0] as string;
 
 /** The order of keys, and space around a text, mean nothing. */
 export function hashOf(value: unknown): string | undefined {
@@ -36,7 +41,12 @@ export class Lock {
     } catch (cause) {
       throw new InputError(`${LOCK}: ${messageOf(cause)}`, { cause });
     }
-    this.next = { format: FORMAT, policy: policyLines.map(hashOf).join(" "), items: {}, outlines: {} };
+    this.next = { format: FORMAT, policy: policyLines.map(hashOf).join(" "), background: "", items: {}, outlines: {} };
+  }
+
+  record(item: string, hash: string | undefined): void {
+    if (hash === undefined) delete this.next.items[item];
+    else this.next.items[item] = hash;
   }
 
   /**
@@ -55,8 +65,14 @@ export class Lock {
     Object.assign(this.next.outlines[file] ?? {}, { made });
   }
 
-  toString(): string {
-    const sorted = (entries: object): object => Object.fromEntries(Object.entries(entries).sort());
+  /** For a bundle of these files. */
+  textFor(files: ReadonlyMap<string, string>): string {
+    const sorted = (entries: object): object =>
+      Object.fromEntries(
+        Object.entries(entries)
+          .filter(([item]) => files.has(fileOf(item)))
+          .sort(),
+      );
     const { items, outlines } = this.next;
     return `${JSON.stringify({ ...this.next, items: sorted(items), outlines: sorted(outlines) }, null, 2)}\n`;
   }

@@ -12,12 +12,14 @@ export interface PolicyDiff {
 export function diffPolicies(before: readonly string[], after: readonly string[]): PolicyDiff {
   const places: number[] = [];
   const [added, removed]: [number[], number[]] = [[], []];
+  const known = new Set(before);
+  const lineWith = new Map(after.map((hash, index) => [hash, index + 1] as const).reverse());
   let next = 1;
   for (const { value, ...change } of diffArrays([...before], [...after])) {
     for (const hash of value) {
-      if (change.added && !before.includes(hash)) added.push(next);
+      if (change.added && !known.has(hash)) added.push(next);
       // A line that has only moved is found again.
-      const moved = change.removed ? after.indexOf(hash) + 1 : 0;
+      const moved = change.removed && lineWith.get(hash);
       if (!change.added) places.push(moved || Math.min(next, after.length));
       if (change.removed && !moved) removed.push(places.length);
       if (!change.removed) next++;

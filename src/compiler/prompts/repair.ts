@@ -2,12 +2,16 @@ import type { ToolResult } from "../../conversation/message.js";
 import { wallClockOf } from "../../conversation/time.js";
 import { exactJsonOf } from "../../gate/flatten.js";
 import { identifiersIn } from "../../gate/identifiers.js";
+import { shorten } from "../../gate/quote.js";
 import type { ToolAnswer } from "../steps/tool.js";
 import type { Trial } from "../steps/trials.js";
 import { SANDBOX } from "./material.js";
 import { oneLine } from "./samples.js";
 import { CASES, helpersSection, VIOLATIONS } from "./tool.js";
 
+const MAX_RESULTS = 40;
+const MAX_SIBLINGS = 12;
+const OUTPUT_LENGTH = 4000;
 const RECENT_RESULTS = 8;
 const RELATED_RESULTS = 4;
 const RESULT_LENGTH = 700;
@@ -31,12 +35,16 @@ export function describeTrial({ logged, now, output, crash }: Trial, index: numb
     `### Call ${index + 1}`,
     ...(now ? [`Local time: ${wallClockOf(now).toISOString().slice(0, 19)}`] : []),
     results.length > 0 ? "Results before it:" : "There was no result before it.",
-    ...results.map(describe).slice(-40),
-    ...siblings.slice(0, 12).map((each) => {
-      const label = each === call ? "THE CALL" : "In the same message";
-      return `${label}: ${JSON.stringify(each.name)} ${oneLine(each.arguments, RELATED_LENGTH)}`;
-    }),
-    crash === undefined ? `The code reported: ${JSON.stringify(output)}` : `The code crashed: ${JSON.stringify(crash)}`,
+    ...results.map(describe).slice(-MAX_RESULTS),
+    ...siblings
+      .filter((each, at) => at < MAX_SIBLINGS || each === call)
+      .map((each) => {
+        const label = each === call ? "THE CALL" : "In the same message";
+        return `${label}: ${JSON.stringify(each.name)} ${oneLine(each.arguments, RELATED_LENGTH)}`;
+      }),
+    crash === undefined
+      ? `The code reported: ${shorten(JSON.stringify(output), OUTPUT_LENGTH)}`
+      : `The code crashed: ${JSON.stringify(crash)}`,
     ...(result?.isError ? [`The tool then refused the call: ${oneLine(result.text, 300)}`] : []),
   ].join("\n");
 }

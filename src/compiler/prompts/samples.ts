@@ -8,6 +8,7 @@ const MAX_SHAPES = 3;
 const MAX_ERRORS = 10;
 const MAX_ITEMS = 3;
 const MAX_VALUES = 10;
+const MAX_FIELDS = 100;
 const MAX_LENGTH = 2500;
 const MAX_DEPTH = 12;
 const PERSONAL_FIELD = /name|address|street|city|id$/i;
@@ -31,7 +32,7 @@ function* leavesOf(value: unknown, field = "", depth = 0): Generator<[string, un
   else for (const [key, member] of Object.entries(value)) yield* leavesOf(member, key, depth + 1);
 }
 
-export const contentOf = (text: string): unknown => jsonOrUndefined(text) ?? text;
+const contentOf = (text: string): unknown => jsonOrUndefined(text) ?? text;
 
 /** On one line, and as JSON where it is JSON, so that no text in it can pass for the prompt's own. */
 export const oneLine = (text: string, limit: number): string => shorten(JSON.stringify(contentOf(text)), limit);
@@ -65,7 +66,9 @@ function vocabulary(results: readonly ToolResult[]): Record<string, string[]> {
   }
   const isWord = (value: string): boolean => value.length <= 40 && !/[\d@]/.test(value);
   const closed = [...seen].filter(([, values]) => values.size <= MAX_VALUES && [...values].every(isWord));
-  return Object.fromEntries(closed.map(([field, values]) => [field || "(the whole result)", [...values].sort()]));
+  return Object.fromEntries(
+    closed.slice(0, MAX_FIELDS).map(([field, values]) => [field || "(the whole result)", [...values].sort()]),
+  );
 }
 
 export function describeResults(calls: readonly LoggedCall[]): string[] {

@@ -4,9 +4,8 @@ import { InputError } from "../../errors.js";
 import { type ChecklistDocument, DraftFolder } from "../output/documents.js";
 import { PROBLEMS, stepsPrompt } from "../prompts/checklist.js";
 import { earlierChecks } from "../prompts/material.js";
+import { lines, text } from "./fields.js";
 import { ask, blankLines, type Job } from "./job.js";
-import { text } from "./survey.js";
-import { lines } from "./tool.js";
 
 const id = z.string().regex(/^[a-z]\w*$/);
 const problemsAnswer = z.object({ problems: z.array(z.object({ id, description: text, needs: z.array(id) })) });

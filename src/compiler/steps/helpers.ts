@@ -2,8 +2,8 @@ import { z } from "zod";
 import { messageOf } from "../../errors.js";
 import { SHARED } from "../output/documents.js";
 import { helpersPrompt } from "../prompts/helpers.js";
+import { text } from "./fields.js";
 import { ask, type Job } from "./job.js";
-import { text } from "./survey.js";
 
 /** The script that every tool's code builds on, so that all of them read the records alike. */
 export async function writeHelpers(job: Job, writes: readonly string[]): Promise<string | undefined> {

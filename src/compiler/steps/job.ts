@@ -16,6 +16,7 @@ export interface Job {
   asker: Asker;
   sandbox: Sandbox;
   lock: Lock;
+  signal?: AbortSignal;
 }
 
 /** Asks for a task to be done on the job's material. `recorded` is any further recorded data that the task shows. */

@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { describeTrial, repairPrompt } from "../prompts/repair.js";
 import { oneLine } from "../prompts/samples.js";
+import { text } from "./fields.js";
 import { ask, type Job } from "./job.js";
-import { text } from "./survey.js";
 import { codeOf, problemsOfTool, type ToolAnswer, toolAnswer } from "./tool.js";
 import { doubtful, isFlagged, runTrials, type TimeOf, type Trial } from "./trials.js";
 
@@ -57,7 +57,7 @@ export async function repair(
 ): Promise<{ answer: ToolAnswer; summary: RepairSummary }> {
   const calls = job.logs.get(name) ?? [];
   const tryOut = (answer: ToolAnswer): Promise<Trial[]> =>
-    runTrials(job.sandbox, { ...answer, code: codeOf(name, answer, shared) }, calls, timeOf);
+    runTrials(job, { ...answer, code: codeOf(name, answer, shared) }, calls, timeOf);
   const before = await tryOut(draft);
   const shown = doubtful(before);
   let latest = { answer: draft, trials: before };

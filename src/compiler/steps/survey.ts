@@ -3,9 +3,8 @@ import { isTimeZone } from "../../bundle/manifest.js";
 import { linesPastEnd } from "../../bundle/policy.js";
 import { offsetIn, parseMoment } from "../../conversation/time.js";
 import { SURVEY } from "../prompts/survey.js";
+import { text } from "./fields.js";
 import { ask, type Job } from "./job.js";
-
-export const text = z.string().trim().min(1);
 
 const schema = z.object({
   tools: z.array(z.object({ name: text, reason: text, role: z.enum(["read", "write", "handoff"]) })),

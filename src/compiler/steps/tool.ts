@@ -9,12 +9,11 @@ import { runCase } from "../cases/run-case.js";
 import { casesDocument, DraftFolder, filesOf, SHARED, toolDocument } from "../output/documents.js";
 import { earlierChecks } from "../prompts/material.js";
 import { toolPrompt } from "../prompts/tool.js";
+import { lines, text } from "./fields.js";
 import { ask, blankLines, type Job } from "./job.js";
-import { text } from "./survey.js";
 
 const MAX_QUESTIONS = 21;
 
-export const lines = z.array(z.int().positive()).min(1);
 // Structured output allows no object of free shape, hence JSON in a string.
 const argumentsText = z.string().refine((json) => isRecord(jsonOrUndefined(json)), "expected a JSON object as text");
 

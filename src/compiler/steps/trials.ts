@@ -1,53 +1,64 @@
 // Runs a tool's code on recorded calls, and picks those worth a second look.
 import { isDeepStrictEqual } from "node:util";
 import type { WriteTool } from "../../bundle/bundle.js";
+import { sha256Of } from "../../bundle/policy.js";
 import type { AgentMessage } from "../../conversation/message.js";
 import { type Moment, readNow } from "../../conversation/time.js";
 import { messageOf } from "../../errors.js";
 import { checkArguments } from "../../gate/checks/arguments.js";
 import { deriveInput, runDerive } from "../../gate/checks/derive.js";
 import type { DeriveOutput } from "../../sandbox/derive.js";
-import type { Sandbox } from "../../sandbox/sandbox.js";
 import type { LoggedCall } from "../logs.js";
 import { errorKind } from "../prompts/samples.js";
+import type { Job } from "./job.js";
 
 const MAX_SHOWN = 16;
 const MAX_SHOWN_OF_A_KIND = 3;
 const [LONG_AGO, FAR_AHEAD] = [readNow("1980-01-01"), readNow("2180-07-15T12:30")] as const;
 
-export interface Trial {
+interface Outcome {
+  output?: DeriveOutput;
+  crash?: string;
+}
+
+export interface Trial extends Outcome {
   logged: LoggedCall;
   /** Undefined where it is unknown, and makes no difference. */
   now: Moment | undefined;
-  output?: DeriveOutput;
-  crash?: string;
 }
 
 export type TimeOf = (logged: LoggedCall) => Moment | undefined;
 
 /** A call of unknown time counts only if its violations do not depend on the time: a guess would give false flags. */
 export async function runTrials(
-  sandbox: Sandbox,
+  { sandbox, signal }: Job,
   tool: Pick<WriteTool, "code" | "violations">,
   calls: readonly LoggedCall[],
   timeOf: TimeOf,
 ): Promise<Trial[]> {
+  // Logs often hold several runs of one task, in which the code sees the very same input.
+  const known = new Map<string, Outcome>();
+  const outcomeOf = async ({ messages, place, index }: LoggedCall, time: Moment): Promise<Outcome> => {
+    const input = deriveInput((messages[place] as AgentMessage).calls, index, messages.slice(0, place), time);
+    const key = sha256Of(JSON.stringify(input));
+    const outcome =
+      known.get(key) ??
+      (await runDerive(sandbox, tool, input).then(
+        (output) => ({ output }),
+        (error) => ({ crash: messageOf(error) }),
+      ));
+    known.set(key, outcome);
+    return outcome;
+  };
+  const mayReadTime = tool.code.some(({ code }) => /\b(?:now|Date)\b/.test(code));
   const trials: Trial[] = [];
   for (const logged of calls.filter(({ call }) => !checkArguments(call, undefined))) {
-    const { messages, place, index } = logged;
-    const at = (time: Moment): Promise<Pick<Trial, "output" | "crash">> =>
-      runDerive(
-        sandbox,
-        tool,
-        deriveInput((messages[place] as AgentMessage).calls, index, messages.slice(0, place), time),
-      )
-        .then((output) => ({ output }))
-        .catch((error) => ({ crash: messageOf(error) }));
+    signal?.throwIfAborted();
     const now = timeOf(logged);
-    const result = await at(now ?? LONG_AGO);
+    const outcome = await outcomeOf(logged, now ?? LONG_AGO);
     const isTimeless = async (): Promise<boolean> =>
-      isDeepStrictEqual(result.output?.violations, (await at(FAR_AHEAD)).output?.violations);
-    if (now || result.crash || (await isTimeless())) trials.push({ logged, now, ...result });
+      isDeepStrictEqual(outcome.output?.violations, (await outcomeOf(logged, FAR_AHEAD)).output?.violations);
+    if (now || !mayReadTime || outcome.crash || (await isTimeless())) trials.push({ logged, now, ...outcome });
   }
   return trials;
 }
