@@ -89,3 +89,15 @@ test("a large history is read, and one past the limit is refused", async () => {
   expect(await evaluate(count, { results: Array(1000).fill(record) })).toBe(100_000);
   await expect(evaluate(count, { results: Array(3000).fill(record) })).rejects.toThrow("exceed 8 MB");
 });
+
+test("loaded code starts each call afresh, and sees that call's time even as it loads", async () => {
+  const factsOf = async (prelude, ms) => {
+    const code = `${prelude}; let calls = 0; const derive = () => ({ facts: [\`\${start} \${++calls}\`], violations: [] });`;
+    return (await sandbox.derive([{ file: "a.js", code }], { ...EMPTY, now: { ...EMPTY.now, ms } })).facts[0];
+  };
+  for (const ms of [1000, 2000]) {
+    expect(await factsOf("const start = 'plain'", ms)).toBe("plain 1");
+    expect(await factsOf("const start = Date.now()", ms)).toBe(`${ms} 1`);
+    expect(await factsOf("const start = +new Date()", ms)).toBe(`${ms} 1`);
+  }
+});
