@@ -50,7 +50,7 @@ for (const domain of ["airline", "retail", "telecom", "bfcl"]) {
     "whole gate": judge ? controls.gate : null,
     "code only": controls.codeOnly,
     "judge only": controls.judgeOnly,
-    [`random, as often as ${judge ? "the gate" : "code"}`]: controls.random,
+    "random, at the same false flags": controls.random,
     "hand-off check": summary.questions.some(({ tool }) => tool === undefined) ? handoffs : null,
   };
   for (const [checks, own] of Object.entries(rows)) {
