@@ -157,6 +157,22 @@ test("an abort ends the step while the LLM, the judge or a person is being asked
   }
 });
 
+/** How a step ends, and after how many proposals, by the rules of docs/library.md. */
+function endingOf(replies) {
+  const left = { write: 2, handoff: 1 };
+  for (let count = 1; ; count++) {
+    const { content, tool_calls = [] } = replies[Math.min(count, replies.length) - 1];
+    const writes = tool_calls.filter((each) => each.function.name === "refund_order");
+    const isFlagged = {
+      write: writes.length > 1 || writes.some((each) => !each.function.arguments.includes("204")),
+      handoff: JSON.stringify([content, tool_calls]).includes("transfer"),
+    };
+    const revised = Object.keys(left).filter((check) => isFlagged[check] && left[check] > 0);
+    if (revised.length === 0) return [isFlagged.write ? "held" : isFlagged.handoff ? "overridden" : "passed", count];
+    for (const check of revised) left[check]--;
+  }
+}
+
 test("whatever the LLM proposes, no violation is committed, no feedback stays and the budgets hold", async () => {
   const gate = await openGate({ bundle: checklistBundle(), judge: scriptedJudge(TOO_EARLY) });
   const calls = fc.array(
@@ -168,9 +184,9 @@ test("whatever the LLM proposes, no violation is committed, no feedback stays an
     fc.constantFrom(say("Done."), say("I will transfer you.")),
   );
   const property = fc.asyncProperty(fc.array(reply, { minLength: 1, maxLength: 5 }), async (replies) => {
-    const { message, attempts, added } = await step(gate, ...replies);
+    const { status, message, attempts, added } = await step(gate, ...replies);
     expect(JSON.stringify(message)).not.toMatch(/240|"\["/);
-    expect(attempts.length).toBeLessThanOrEqual(1 + 2 + 1);
+    expect([status, attempts.length]).toEqual(endingOf(replies));
     for (const [i, extra] of added.slice(1).entries()) {
       const { content, tool_calls = [] } = attempts[i].proposal;
       expect([extra[0].content, extra[0].tool_calls?.length ?? 0]).toEqual([content, tool_calls.length]);

@@ -1,6 +1,12 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { Command } from "commander";
 import { beforeAll, expect, test } from "vitest";
+import { addBenchCommand } from "../../src/cli/bench-command.js";
+import { addCalibrateCommand } from "../../src/cli/calibrate-command.js";
+import { addCompileCommands } from "../../src/cli/compile-command.js";
+import { addGateCommands } from "../../src/cli/gate-commands.js";
+import { addReplayCommand } from "../../src/cli/replay-command.js";
 import { replay } from "../../src/evaluation/replay/replay.js";
 import { createGate } from "../../src/index.js";
 import { kevgate } from "../cli/kevgate.js";
@@ -8,6 +14,7 @@ import { editedBundle, exampleBundle, messages, now, openGate, propose, refund, 
 import { checkOf, serve, until } from "../server/setup.js";
 
 const FILE = repoPath("examples/returns/conversation.json");
+const MISPINNED = ["--bundle", exampleBundle, "--bundle-sha256", "0".repeat(64)];
 const LENIENT = "\nderive = () => ({ violations: [] });";
 const lenientBundle = () => editedBundle({ "tools/refund_order.js": (code) => code + LENIENT });
 
@@ -38,10 +45,16 @@ test.each([
   ["replay", FILE],
   ["calibrate", FILE],
   ["test"],
-  ["serve", "--port=0"],
   ["bench", "--episodes", FILE, "--random", "tiny"],
 ])("%s refuses a bundle that differs from its pin", async (...command) => {
-  const { status, stderr } = await kevgate(...command, "--bundle", exampleBundle, "--bundle-sha256", "0".repeat(64));
+  const program = new Command().exitOverride();
+  for (const add of [addGateCommands, addReplayCommand, addCalibrateCommand, addCompileCommands, addBenchCommand])
+    add(program);
+  await expect(program.parseAsync([...command, ...MISPINNED], { from: "user" })).rejects.toThrow(`its hash is ${pin}`);
+});
+
+test("a server does not start on a bundle that differs from its pin", async () => {
+  const { status, stderr } = await kevgate("serve", "--port=0", ...MISPINNED);
   expect([status, stderr]).toEqual([2, expect.stringContaining(`its hash is ${pin}`)]);
 });
 
