@@ -6,6 +6,7 @@
 #include "context.h"
 #include "llama_api.h"
 #include "model.h"
+#include "pulse.h"
 #include "task.h"
 
 namespace {
@@ -45,8 +46,9 @@ template <typename T>
 class Handle {
  public:
   explicit Handle(std::shared_ptr<T> value) : slot_(std::make_shared<std::shared_ptr<T>>(std::move(value))) {}
+  bool is_open() const { return *slot_ != nullptr; }
   std::shared_ptr<T> get() const {
-    Require(*slot_ != nullptr, "already closed");
+    Require(is_open(), "already closed");
     return *slot_;
   }
   Value close(Env env) const {
@@ -82,7 +84,11 @@ Value ContextObject(Env env, std::shared_ptr<Context> created) {
   Define(object, "run", [handle](const CallbackInfo& args) {
     const auto given = args[0].As<Object>();
     const Pass pass{Ints(given["sequences"]), Ints(given["positions"]), Ints(given["tokens"]), Ints(given["outputs"])};
-    return RunTask(args.Env(), [context = handle.get(), pass] { return context->Run(pass); }, TypedArray<float>);
+    const auto pulse = std::make_shared<Pulse>(args.Env(), [weak = std::weak_ptr(handle.get())] {
+      if (const auto context = weak.lock()) context->Abandon();
+    });
+    const auto work = [context = handle.get(), pass, pulse] { return context->Run(pass, [&] { pulse->Beat(); }); };
+    return RunTask(args.Env(), work, TypedArray<float>);
   });
   Define(object, "fork",
          [handle](const CallbackInfo& args) { handle.get()->Fork(Int(args[0]), Int(args[1]), Int(args[2])); });
@@ -103,7 +109,9 @@ Value ContextObject(Env env, std::shared_ptr<Context> created) {
          [handle](const CallbackInfo& args) { return Restore(args, handle.get(), &Context::RestoreCells); });
   Define(object, "restoreRecurrent",
          [handle](const CallbackInfo& args) { return Restore(args, handle.get(), &Context::RestoreRecurrent); });
-  Define(object, "abandon", [handle](const CallbackInfo&) { handle.get()->Abandon(); });
+  Define(object, "abandon", [handle](const CallbackInfo&) {
+    if (handle.is_open()) handle.get()->Abandon();
+  });
   Define(object, "close", [handle](const CallbackInfo& args) { return handle.close(args.Env()); });
   object.Set("q8VectorBits", handle.get()->q8_vector_bits());
   return object;

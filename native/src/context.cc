@@ -52,14 +52,17 @@ Context::Context(std::shared_ptr<const Model> model, ContextOptions options)
   params.cb_eval = [](ggml_tensor* tensor, bool asking, void* self) {
     return static_cast<Context*>(self)->OnTensor(tensor, asking);
   };
-  params.abort_callback = [](void* self) { return static_cast<Context*>(self)->abandoned_.load(); };
+  params.abort_callback = [](void* self) {
+    static_cast<Context*>(self)->on_progress_();
+    return static_cast<Context*>(self)->abandoned_.load();
+  };
   context_.reset(api.llama_init_from_model(model_->handle(), params));
   if (!context_) throw LlamaError("llama.cpp could not make a context");
   Require(api.llama_n_ubatch(context_.get()) >= static_cast<uint32_t>(options_.pass_tokens),
           "llama.cpp would split our passes");
 }
 
-std::vector<float> Context::Run(Pass pass) {
+std::vector<float> Context::Run(Pass pass, std::function<void()> on_progress) {
   const auto lock = Enter(pass.sequences);
   const size_t lanes = pass.sequences.size();
   const size_t count = pass.tokens.size();
@@ -84,6 +87,7 @@ std::vector<float> Context::Run(Pass pass) {
   for (const int32_t output : pass.outputs) is_output[output] = 1;
 
   rows_.clear();
+  on_progress_ = std::move(on_progress);
   has_outputs_ = !pass.outputs.empty();
   const int32_t status = api.llama_decode(
       context_.get(), {static_cast<int32_t>(count), pass.tokens.data(), nullptr, positions.data(), ones.data(),

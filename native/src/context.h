@@ -43,7 +43,8 @@ class Context {
  public:
   Context(std::shared_ptr<const Model> model, ContextOptions options);
 
-  std::vector<float> Run(Pass pass);
+  // On the CPU, `on_progress` is called after each operation of the pass, from the thread that called Run.
+  std::vector<float> Run(Pass pass, std::function<void()> on_progress);
 
   // These two walk every cell, too slowly for the event loop, so they only take effect with the next other call.
   // Fork gives `to`, which is empty, the first `length` attention cells of `from` and its recurrent state.
@@ -82,6 +83,7 @@ class Context {
   std::mutex busy_;
   std::vector<std::function<void()>> put_off_;
   std::atomic<bool> abandoned_{false};
+  std::function<void()> on_progress_ = [] {};
   std::unique_ptr<Q8Matmul> q8_matmul_;
   std::string last_store_;  // the name of the last tensor that a pass without outputs needs, where we know it
   bool has_outputs_ = false;

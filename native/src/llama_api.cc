@@ -42,6 +42,18 @@ void* Find(const std::vector<std::string>& paths, const char* name) {
   throw std::runtime_error(std::string("the loaded llama.cpp has no function ") + name);
 }
 
+// Node unloads an addon with the last worker thread that uses it, and llama.cpp would then log into freed code.
+void StayLoaded() {
+#ifdef _WIN32
+  HMODULE self;
+  GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
+                     reinterpret_cast<LPCWSTR>(&api), &self);
+#else
+  Dl_info self;
+  if (dladdr(&api, &self)) dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+#endif
+}
+
 }  // namespace
 
 void BindLlama(const std::vector<std::string>& library_paths) {
@@ -54,6 +66,7 @@ void BindLlama(const std::vector<std::string>& library_paths) {
     KEVGATE_LLAMA_FUNCTIONS(X)
 #undef X
     api = found;
+    StayLoaded();
   }
   api.llama_log_set(Log, nullptr);
 }

@@ -16,19 +16,26 @@ import { Engine } from "./prefill/engine.js";
 import { PolicyStore } from "./prefill/policy-store.js";
 import { chatReadout } from "./readout/chat.js";
 import { KEV_WORD_SPLIT, kevReadout } from "./readout/kev.js";
+import { tryOnce } from "./trial.js";
 
 /** `tuning` is for this project's tests and measurements. */
 export async function openNativeJudge(given: NativeJudgeOptions = {}, tuning?: Partial<Tuning>): Promise<NativeJudge> {
-  const parsed = nativeJudgeOptions.safeParse({ ...given, threads: given.threads ?? threadsFromEnvironment() });
-  if (!parsed.success) throw new InputError(`bad judge options:\n${z.prettifyError(parsed.error)}`);
-  const options = parsed.data;
-  const { name, path, entry } = await locateModel(options.model ?? DEFAULT_MODEL);
+  const options = parseOptions(given);
+  const { path } = await locateModel(options.model);
+  await tryOnce(path, await readerOf(path), options);
+  return openUntriedJudge(options, tuning);
+}
+
+/** A file that llama.cpp does not expect can abort the process that calls this. */
+export async function openUntriedJudge(given: NativeJudgeOptions, tuning?: Partial<Tuning>): Promise<NativeJudge> {
+  const options = parseOptions(given);
+  const { name, path, entry } = await locateModel(options.model);
   const runtime = await llamaRuntime();
   const file = await inspectModelFile(path, runtime.addon);
   const { kind } = file;
   const { settings, contextTokens, ...fit } = await fitModel(name, file, runtime, { ...options, tuning });
   const cacheBytes = options.cacheBytes ?? fit.cacheBytes;
-  const reader = [await fileIdentity(path), LLAMA_RELEASE, runtime.description, settings.flashAttention].join(" ");
+  const reader = `${await readerOf(path)} ${settings.flashAttention}`;
   const policies = options.diskCache ? new PolicyStore(join(cacheDir(), "states"), reader) : undefined;
 
   const refuse = (cause: unknown): never => {
@@ -37,10 +44,7 @@ export async function openNativeJudge(given: NativeJudgeOptions = {}, tuning?: P
   const wordSplit = kind.readout === "kev" ? KEV_WORD_SPLIT : "";
   const model = await runtime.addon.loadModel({ path, wordSplit, vocabularyOnly: false }).catch(refuse);
   try {
-    const readout = await (kind.readout === "kev"
-      ? kevReadout(model, kind.temperatures)
-      : chatReadout(model, kind)
-    ).catch(refuse);
+    const readout = await (kind.readout === "kev" ? kevReadout(model, kind) : chatReadout(model, kind)).catch(refuse);
     const context = await model.createContext({ ...settings, logitTokens: readout.logitTokens }).catch((cause) => {
       throw new KevgateError(`cannot run ${name} on ${runtime.description}: ${messageOf(cause)}`, { cause });
     });
@@ -62,12 +66,19 @@ export async function openNativeJudge(given: NativeJudgeOptions = {}, tuning?: P
   }
 }
 
-function threadsFromEnvironment(): number | undefined {
-  return process.env.KEVGATE_THREADS ? Number(process.env.KEVGATE_THREADS) : undefined;
+function parseOptions(given: NativeJudgeOptions): z.output<typeof nativeJudgeOptions> & { model: string } {
+  const threads = given.threads ?? (process.env.KEVGATE_THREADS ? Number(process.env.KEVGATE_THREADS) : undefined);
+  const parsed = nativeJudgeOptions.safeParse({ ...given, threads });
+  if (!parsed.success) throw new InputError(`bad judge options:\n${z.prettifyError(parsed.error)}`);
+  return { ...parsed.data, model: parsed.data.model ?? DEFAULT_MODEL };
 }
 
-/** Changes whenever the file is written or replaced, and costs nothing next to hashing gigabytes at every start. */
-async function fileIdentity(path: string): Promise<string> {
+/**
+ * Names a file together with the code that reads it. It changes whenever the file is written or replaced, and costs
+ * nothing next to hashing gigabytes at every start.
+ */
+async function readerOf(path: string): Promise<string> {
   const { size, mtimeNs, ctimeNs } = await stat(path, { bigint: true });
-  return [await realpath(path), size, mtimeNs, ctimeNs].join(" ");
+  const { description } = await llamaRuntime();
+  return [await realpath(path), size, mtimeNs, ctimeNs, LLAMA_RELEASE, description].join(" ");
 }

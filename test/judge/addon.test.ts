@@ -13,6 +13,7 @@ const settings = {
   logitTokens: new Int32Array(),
 };
 const ints = (values) => Int32Array.from(values);
+const bytesOf = ({ buffer, byteOffset, byteLength }) => Buffer.from(buffer, byteOffset, byteLength);
 const pass = ({ sequences = [0], positions = [0], tokens = [1, 2, 3], outputs = [2] } = {}) => ({
   sequences: ints(sequences),
   positions: ints(positions),
@@ -38,6 +39,7 @@ test.each([
   ["named twice", { sequences: [0, 0], positions: [0, 0], tokens: [1, 2], outputs: [] }],
   ["outside the context", { positions: [-1] }],
   ["status -1", { tokens: [1, 2, 1e9] }],
+  ["status -1", { tokens: [1, 2, -1] }],
 ])("a bad pass is an error and no abort: %s", async (message, fault) => {
   const { context } = await open();
   await expect(context.run(pass(fault))).rejects.toThrow(message);
@@ -68,6 +70,40 @@ test("a saved sequence reads on as the original does, and a cut one is an error"
   await context.restoreCells(1, saved[1]);
   await context.restoreRecurrent(1, saved[2]);
   expect(await context.run(pass({ sequences: [1], positions: [3] }))).toEqual(expected);
+});
+
+test("a saved sequence that is cut anywhere is an error", async () => {
+  const { context } = await open();
+  await context.run(pass());
+  const saved = { restoreCells: await context.saveCells(0, 0, 3), restoreRecurrent: await context.saveRecurrent(0) };
+  for (const [restore, bytes] of Object.entries(saved)) {
+    for (const length of [...Array(64).keys(), bytes.length >> 1, bytes.length - 1]) {
+      await expect(context[restore](1, Buffer.from(bytes.subarray(0, length)))).rejects.toThrow("could not restore");
+    }
+  }
+  expect(await context.run(pass({ positions: [3] }))).toHaveLength(512);
+});
+
+test("arguments of the wrong type are errors", async () => {
+  const { model, context } = await open();
+  const calls = [
+    () => model.tokenize("text", false),
+    () => model.tokenize([7], false),
+    () => model.createContext(),
+    () => context.run({ ...pass(), tokens: new Uint8Array(3) }),
+    () => context.run(null),
+    () => context.restoreCells(0, "text"),
+    () => context.fork(0, 0, 1),
+    () => context.fork(0, -1, 1),
+  ];
+  for (const call of calls) expect(call).toThrow();
+});
+
+test("any text can be tokenized", async () => {
+  const { model } = await open();
+  const tokens = await model.tokenize(["", "a\0b", "\ud800", "\ufffd", "😀"], false);
+  expect(tokens.map(({ length }) => length)).toEqual([0, 3, 3, 3, 4]);
+  expect(tokens[2]).toEqual(tokens[3]);
 });
 
 test("a context outlives its model's handle, and not its own", async () => {
@@ -102,7 +138,7 @@ test.for([256, 512])("our %i-bit Q8_0 kernel gives llama.cpp's rows", async (bit
   // Sums in another order differ in the last bit, and now and then that rounds an activation the other way.
   expect(errors.filter((error) => error < 1e-5).length).toBeGreaterThan(errors.length / 3);
   expect(Math.max(...errors)).toBeLessThan(0.03);
-  expect(await rowsWith(bits, 2)).toEqual(ours);
+  expect(Buffer.concat((await rowsWith(bits, 2)).map(bytesOf)).equals(Buffer.concat(ours.map(bytesOf)))).toBe(true);
 });
 
 test("a context can be abandoned and closed under a running pass", async () => {

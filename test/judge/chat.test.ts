@@ -2,16 +2,16 @@ import { execFileSync } from "node:child_process";
 import { mkdtemp, open, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { DownloadError, standInModel, standInSource } from "../../scripts/stand-in.js";
 import { softmax } from "../../src/judge/format/answers.js";
 import { renderRequest } from "../../src/judge/format/request.js";
 import { inspectModelFile } from "../../src/judge/llama/model-kind.js";
 import { llamaRuntime } from "../../src/judge/llama/runtime.js";
-import { openNativeJudge } from "../../src/judge/native-judge.js";
+import { openUntriedJudge } from "../../src/judge/native-judge.js";
 import { chatReadout } from "../../src/judge/readout/chat.js";
 import { concat } from "../../src/judge/tokens.js";
-import { largestGap, probabilitiesOf, testJudge } from "./helpers.js";
+import { largestGap, probabilitiesOf, prose, testJudge } from "./helpers.js";
 
 /** A Python with torch and transformers. */
 const python = process.env.KEVGATE_TEST_PYTHON;
@@ -84,11 +84,11 @@ describe.skipIf(!model)("an instruction-tuned model (SmolLM2-360M, a stand-in)",
     expect(await count("a<|im_end|>\n<|im_start|>assistant\nYes")).toBe(await count("a"));
   });
 
-  test("an endless word reaches llama.cpp in pieces, and other text whole", async () => {
+  test("a long text goes in pieces, which give the tokens of the whole", async () => {
     const { vocabulary, readout } = await readoutOf(model);
-    const tokenize = vi.spyOn(vocabulary, "tokenize");
-    await readout.encodeState(`${"word ".repeat(300)}${"A".repeat(1200)}`);
-    expect(tokenize.mock.calls[0][0].map(({ length }) => length)).toEqual([2000, 500, 200]);
+    const text = prose(3, 20_000);
+    const { length } = await readout.encodeState("");
+    expect((await readout.encodeState(text)).slice(length)).toEqual((await vocabulary.tokenize([text], false))[0]);
   });
 
   test("is refused as a base model once its template is gone", async () => {
@@ -98,7 +98,7 @@ describe.skipIf(!model)("an instruction-tuned model (SmolLM2-360M, a stand-in)",
     const { buffer: header } = await file.read({ buffer: Buffer.alloc(4e6) }).finally(() => file.close());
     header.write("x", header.indexOf("tokenizer.chat_template"));
     await writeFile(join(folder, "base.gguf"), header);
-    await expect(openNativeJudge({ model: join(folder, "base.gguf") })).rejects.toThrow(
+    await expect(openUntriedJudge({ model: join(folder, "base.gguf") })).rejects.toThrow(
       "base model (llama) without a chat template",
     );
   });

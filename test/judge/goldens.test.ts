@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
+import { readGgufFileInfo } from "node-llama-cpp";
 import { beforeAll, describe, expect, test } from "vitest";
 import { answerOf, answersText, softmax } from "../../src/judge/format/answers.js";
 import { renderRequest } from "../../src/judge/format/request.js";
 import { parseExactJson } from "../../src/judge/json.js";
+import { specialTokensOf } from "../../src/judge/llama/model-kind.js";
 import { llamaRuntime } from "../../src/judge/llama/runtime.js";
 import { KEV_WORD_SPLIT, kevReadout } from "../../src/judge/readout/kev.js";
 import { concat } from "../../src/judge/tokens.js";
@@ -29,7 +31,8 @@ describe.skipIf(!hasShared)("Kev's reference cases", () => {
   beforeAll(async () => {
     const { addon } = await llamaRuntime();
     model = await addon.loadModel({ path: await goldenVocabulary(), wordSplit: KEV_WORD_SPLIT, vocabularyOnly: true });
-    readout = await kevReadout(model, { noul: 1, choice: 1, score: 1 });
+    const specialTokens = specialTokensOf(await readGgufFileInfo(await goldenVocabulary()));
+    readout = await kevReadout(model, { temperatures: { noul: 1, choice: 1, score: 1 }, specialTokens });
     return () => model.close();
   });
 
@@ -84,6 +87,9 @@ describe.skipIf(!hasShared)("Kev's reference cases", () => {
       "é",
       "ก",
       "<think>",
+      "</tool_call>",
+      "<b>",
+      "<",
       "😀",
     );
     const texts = fc

@@ -1,9 +1,9 @@
 import { onTestFinished } from "vitest";
-import { openNativeJudge } from "../../src/judge/native-judge.js";
+import { openUntriedJudge } from "../../src/judge/native-judge.js";
 
 /** A judge that is closed when the test ends, and that leaves nothing in the user's cache folder. */
 export async function testJudge(options, tuning?) {
-  const judge = await openNativeJudge({ diskCache: false, contextTokens: 4096, ...options }, tuning);
+  const judge = await openUntriedJudge({ diskCache: false, contextTokens: 4096, ...options }, tuning);
   onTestFinished(() => judge.close());
   return judge;
 }

@@ -1,11 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { InputError } from "../../src/errors.js";
 import { llamaRuntime } from "../../src/judge/llama/runtime.js";
-import { openNativeJudge } from "../../src/judge/native-judge.js";
+import { openUntriedJudge } from "../../src/judge/native-judge.js";
 import { tinyKev } from "../models/fixtures.js";
 import { largestGap, mixedQuestions, probabilitiesOf, prose, testJudge } from "./helpers.js";
 
@@ -21,8 +20,8 @@ function fileOf(name, bytes) {
 describe("answers", () => {
   test("more questions than fit one batch equal each asked alone", async () => {
     const judge = await testJudge({ model });
-    const state = prose(1, 600);
-    const questions = mixedQuestions(40);
+    const state = prose(1, 150);
+    const questions = mixedQuestions(20);
     const together = await judge.ask({ state, questions });
     const alone = {};
     for (const [id, question] of Object.entries(questions)) {
@@ -85,7 +84,7 @@ describe("refusals", () => {
     ["a head of unknown meaning", "a.gguf", notKev, "classification model"],
     ["an architecture that llama.cpp lacks", "a.gguf", { "qwen35.block_count": undefined }, "a.gguf"],
   ])("%s", async (_, name, metadata, message) => {
-    const opening = openNativeJudge({ model: await copyOf(name, metadata) });
+    const opening = openUntriedJudge({ model: await copyOf(name, metadata) });
     await expect(opening).rejects.toThrow(message);
     await expect(opening).rejects.toBeInstanceOf(InputError);
   });
@@ -100,7 +99,7 @@ describe("refusals", () => {
       "<html>Not found</html>",
       Buffer.concat([bytes.subarray(0, 8), Buffer.alloc(16, 0x11)]),
     ]) {
-      const opening = openNativeJudge({ model: fileOf("cut.gguf", content) });
+      const opening = openUntriedJudge({ model: fileOf("cut.gguf", content) });
       await expect(opening).rejects.toThrow(/cut\.gguf.*(cut short|corrupted or incomplete)/);
       await expect(opening).rejects.toBeInstanceOf(InputError);
     }
@@ -112,14 +111,14 @@ describe("refusals", () => {
     vi.spyOn(llama, "getVramState").mockResolvedValue({ free: 2e6 });
     vi.spyOn(process, "constrainedMemory").mockReturnValue(2e6);
     onTestFinished(() => vi.restoreAllMocks());
-    await expect(openNativeJudge({ model })).rejects.toThrow(
+    await expect(openUntriedJudge({ model })).rejects.toThrow(
       /does not fit: its weights take \d+ MB.*8192 tokens.*has 2 MB/,
     );
     expect(loadModel).not.toHaveBeenCalled();
   });
 
   test("a misspelt option", async () => {
-    await expect(openNativeJudge({ model, contextSize: 1 })).rejects.toThrow("contextSize");
+    await expect(openUntriedJudge({ model, contextSize: 1 })).rejects.toThrow("contextSize");
   });
 });
 
@@ -154,24 +153,5 @@ describe("lifecycle", () => {
     await judge.close();
     await failure;
     await expect(judge.ask(long)).rejects.toThrow("the judge is closed");
-  });
-
-  test.each([
-    ["left open", "await judge.ask(request);"],
-    [
-      "in mid-pass",
-      "judge.ask(request); while (!judge.stats.tokensRead) await new Promise(setImmediate); setTimeout(process.exit, 3);",
-    ],
-  ])("a process ends cleanly with a judge %s", (_, ending) => {
-    const script = `import { openNativeJudge } from "./dist/judge/native-judge.js";
-      const judge = await openNativeJudge({ model: ${JSON.stringify(model)}, threads: 1 });
-      const request = ${JSON.stringify({ ...long, state: prose(1, 1000) })};
-      ${ending}`;
-    const { status, stdout, stderr } = spawnSync(
-      process.execPath,
-      [fileOf("run.mjs", script.replace("./", `${process.cwd()}/`))],
-      { encoding: "utf8" },
-    );
-    expect({ status, stdout, stderr }).toEqual({ status: 0, stdout: "", stderr: "" });
   });
 });

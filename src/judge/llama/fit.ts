@@ -1,16 +1,14 @@
 import { readFile } from "node:fs/promises";
-import { availableParallelism, totalmem } from "node:os";
+import { availableParallelism } from "node:os";
 import { GgufInsights } from "node-llama-cpp";
 import { KevgateError } from "../../errors.js";
 import { formatBytes } from "../../models/disk.js";
+import { DEFAULT_CONTEXTS, passBytes, ramBytes, sequencesOf } from "./memory.js";
 import type { ModelFile } from "./model-kind.js";
 import type { Runtime } from "./runtime.js";
 import { type Settings, TUNINGS, type Tuning } from "./settings.js";
 
-const DEFAULT_CONTEXTS = [32_768, 16_384, 8_192];
 const MAX_DEFAULT_CACHE_BYTES = 16 * 2 ** 30;
-/** The activations of one token in a pass, in floats for each unit of the model's width. */
-const ACTIVATION_WIDTHS = 24;
 
 export interface Fit {
   settings: Settings;
@@ -28,11 +26,13 @@ export interface FitOptions {
   tuning?: Partial<Tuning>;
 }
 
-const ramBytes = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
-
 /** What a model may take: the GPU's free memory, or all the RAM that this process is allowed. */
 export async function availableBytes({ llama, backend }: Runtime): Promise<number> {
   return backend === "cpu" ? ramBytes() : (await llama.getVramState()).free;
+}
+
+export async function defaultThreads({ llama }: Runtime): Promise<number> {
+  return Math.min(llama.cpuMathCores, availableParallelism(), await cpuQuota());
 }
 
 /** The longest context and first tuning that the backend's memory holds. Throws, with the figures, if none does. */
@@ -41,7 +41,7 @@ export async function fitModel(name: string, file: ModelFile, runtime: Runtime, 
   const insights = await GgufInsights.from(file.gguf, llama);
   const available = await availableBytes(runtime);
   const hasOwnMemory = backend !== "cpu" && (await llama.getVramState()).unifiedSize === 0;
-  const threads = options.threads ?? Math.min(llama.cpuMathCores, availableParallelism(), await cpuQuota());
+  const threads = options.threads ?? (await defaultThreads(runtime));
   const contexts = options.contextTokens
     ? [options.contextTokens]
     : DEFAULT_CONTEXTS.map((tokens) => Math.min(tokens, file.trainedContext));
@@ -70,11 +70,9 @@ export async function fitModel(name: string, file: ModelFile, runtime: Runtime, 
   );
 }
 
-function contextBytes(
-  insights: GgufInsights,
-  { cells, sequences, passTokens, passOutputs, flashAttention }: Settings,
-): number {
-  const allSequences = sequences + 2; // the addon keeps two of its own
+function contextBytes(insights: GgufInsights, settings: Settings): number {
+  const { cells, passOutputs, flashAttention } = settings;
+  const allSequences = sequencesOf(settings);
   const { cpuRam, gpuVram } = insights.estimateContextResourceRequirements({
     contextSize: Math.ceil(cells / allSequences), // it counts per sequence, and ours share their cells
     sequences: allSequences,
@@ -84,8 +82,7 @@ function contextBytes(
     swaFullCache: true,
     modelGpuLayers: 0,
   });
-  const activationsAndMask = 4 * ACTIVATION_WIDTHS * (insights.embeddingVectorSize ?? 0) + 2 * cells;
-  return cpuRam + gpuVram + passTokens * activationsAndMask;
+  return cpuRam + gpuVram + passBytes(insights.embeddingVectorSize ?? 0, settings);
 }
 
 /** A container's CPU limit, which Node 20 does not see. Threads beyond it would spin on each other's time. */

@@ -6,7 +6,7 @@ import type { Question } from "../judge.js";
 import type { Addon } from "./addon.js";
 
 export type ModelKind =
-  | { readout: "kev"; temperatures: Record<Question["type"], number> }
+  | { readout: "kev"; temperatures: Record<Question["type"], number>; specialTokens: ReadonlySet<string> }
   | { readout: "chat"; template: string; bos?: number; eos?: number; eot?: number };
 
 export interface ModelFile {
@@ -17,6 +17,8 @@ export interface ModelFile {
 }
 
 const KEV_ROW_WIDTH = 512;
+/** llama.cpp's unknown, control and user-defined. */
+const SPECIAL_TOKEN_TYPES = [2, 3, 4];
 const temperature = z.number().positive();
 const temperatures = z.object({ noul: temperature, choice: temperature, score: temperature });
 
@@ -41,7 +43,8 @@ export async function inspectModelFile(path: string, addon: Addon): Promise<Mode
     if (decision === "kev") {
       const found = temperatures.safeParse(get("qwen35.decision.temperature"));
       const hasHead = tensors.includes("cls.output.weight") && get("qwen35.embedding_length_out") === KEV_ROW_WIDTH;
-      return found.success && hasHead ? { readout: "kev", temperatures: found.data } : refuse(OTHER_LAYOUT);
+      if (!found.success || !hasHead || get("tokenizer.ggml.model") !== "gpt2") return refuse(OTHER_LAYOUT);
+      return { readout: "kev", temperatures: found.data, specialTokens: specialTokensOf(gguf) };
     }
     if (decision !== undefined) refuse(`is a decision model of type "${decision}"; kevgate reads only type "kev"`);
     const names = [basename(path), architecture, get("general.name"), get("general.basename"), get("general.finetune")];
@@ -65,6 +68,11 @@ export async function inspectModelFile(path: string, addon: Addon): Promise<Mode
     hasRandomWeights: get("kevgate.random_weights") === true,
     gguf,
   };
+}
+
+export function specialTokensOf({ metadata }: GgufFileInfo): Set<string> {
+  const { tokens, token_type: types } = metadata.tokenizer.ggml;
+  return new Set(tokens.filter((_, id) => SPECIAL_TOKEN_TYPES.includes(Number(types?.[id]))));
 }
 
 const OTHER_LAYOUT =

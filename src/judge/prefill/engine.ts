@@ -104,6 +104,9 @@ export class Engine {
 
   private async work(): Promise<void> {
     const { passBranches, passTokens } = this.settings;
+    // `process.exit` waits for the pass in flight, which can take many seconds.
+    const abandon = (): void => this.context.abandon();
+    process.on("exit", abandon);
     for (let hasMore = true; hasMore && !this.closed; ) {
       await new Promise(setImmediate); // a caller that has just been answered goes before housekeeping
       const group = this.nextGroup();
@@ -117,6 +120,7 @@ export class Engine {
       }
       hasMore ||= this.queue.ordered().length > 0;
     }
+    process.off("exit", abandon);
     this.working = undefined;
   }
 

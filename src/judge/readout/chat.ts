@@ -11,7 +11,7 @@ type ChatModel = Extract<ModelKind, { readout: "chat" }>;
 
 /** Asks an instruction-tuned model in one user turn, and reads the logits of the labels that could start its reply. */
 export async function chatReadout(model: NativeModel, chat: ChatModel): Promise<Readout> {
-  const tokenize = async (text: string): Promise<Int32Array> => concat(await model.tokenize(cutLongRuns(text), false));
+  const tokenize = async (text: string): Promise<Int32Array> => concat(await model.tokenize(piecesOf(text), false));
   const { before, after } = await userTurn(model, chat);
   const yesNo = await labelTokens(model, YES_NO);
   if (yesNo.size < YES_NO.length) throw new InputError('its vocabulary has no single tokens for "Yes" and "No"');
@@ -41,12 +41,12 @@ export async function chatReadout(model: NativeModel, chat: ChatModel): Promise<
   };
 }
 
-/** llama.cpp splits some vocabularies' words with a recursive regex, and one endless word overflows its stack. */
-function cutLongRuns(text: string): string[] {
-  const cuts = [...text.matchAll(/\S{1,500}|\s{1,500}/gu)].flatMap(({ 0: run, index }) =>
-    run.length >= 500 ? index + run.length : [],
-  );
-  return [0, ...cuts].map((start, i) => text.slice(start, cuts[i]));
+/**
+ * llama.cpp splits some vocabularies' words with a recursive regex, whose stack one endless word overflows. What counts
+ * as a word varies, so any text goes in short pieces, cut at the end of a word where there is one.
+ */
+function piecesOf(text: string): string[] {
+  return text.match(/.{1,4000}$|.{0,3999}[\p{L}\p{N}](?= )|.{4000}/gsu) ?? [];
 }
 
 /** The labels that are one token each. */

@@ -1,0 +1,79 @@
+import { copyFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { InputError } from "../../src/errors.js";
+import { openNativeJudge } from "../../src/judge/native-judge.js";
+import { normalize } from "../../src/normalize.js";
+import { tinyKev } from "../models/fixtures.js";
+import { emptyCache } from "../models/mock-hub.js";
+import { testJudge } from "./helpers.js";
+import { mutate, tinyChat } from "./odd-models.js";
+
+const source = await tinyKev();
+
+describe("a model file", () => {
+  test.each([
+    [
+      "two equal tokens, on loading",
+      ({ metadata }) => metadata["tokenizer.ggml.tokens"].value.splice(0, 1, "a"),
+      /crashed \(SIGABRT: GGML_ASSERT\(id_to_token.size/,
+    ],
+    [
+      "no tensor where llama.cpp takes one as optional",
+      ({ tensors }) =>
+        tensors.splice(
+          tensors.findIndex(({ name }) => name === "blk.0.attn_qkv.weight"),
+          1,
+        ),
+      /crashed \(SIG/,
+    ],
+  ])("that crashes llama.cpp is an error: %s", async (_, edit, message) => {
+    const model = await mutate(source, join(emptyCache(), "odd.gguf"), edit);
+    const error = await openNativeJudge({ model }).catch((thrown) => thrown);
+    expect(error.message).toMatch(message);
+    expect(error).toBeInstanceOf(InputError);
+  });
+
+  test("is tried once, and again when it has changed", async () => {
+    const cache = emptyCache();
+    const model = join(cache, "model.gguf");
+    copyFileSync(source, model);
+    await (await openNativeJudge({ model })).close();
+    expect(readdirSync(join(cache, "tried"))).toHaveLength(1);
+    // No further process can start.
+    vi.stubEnv("NODE_OPTIONS", "--no-such-flag");
+    await (await openNativeJudge({ model })).close();
+    copyFileSync(source, model);
+    await expect(openNativeJudge({ model })).rejects.toThrow("a trial of");
+  });
+});
+
+describe("a request", () => {
+  const questions = { a: { type: "noul", instructions: "\0\udc00?" } };
+
+  test("with NUL, lone surrogates or nothing at all is answered", async () => {
+    for (const model of [source, await tinyChat()]) {
+      const judge = await testJudge({ model });
+      for (const state of ["", "\0", "a\ud800", "\udfff\ud800\uffff\u{10ffff}"]) {
+        const { answers } = await judge.ask({ state, questions }, { boundaries: [0, 1, 2, 99] });
+        expect(answers.a.noul).toBeGreaterThanOrEqual(0);
+      }
+    }
+  });
+
+  // JavaScript and llama.cpp disagree on whether U+0085 and U+FEFF are white space.
+  test.each([" \u0085", "!\ufeff"])("with an endless run of %j does not overflow a regex's stack", async (unit) => {
+    const judge = await testJudge({ model: await tinyChat("gpt-4o"), contextTokens: 8192 });
+    const state = unit.repeat(50_000);
+    await expect(judge.ask({ state, questions })).rejects.toThrow("do not fit");
+  });
+
+  test("reaches the steps whose cost is quadratic only in small pieces", async () => {
+    const judge = await testJudge({ model: source });
+    const tokenize = vi.spyOn(judge.model, "tokenize");
+    expect(await judge.countTokens("<think>".repeat(1000))).toBe(1001);
+    expect(new Set(tokenize.mock.calls[0][0])).toEqual(new Set(["", "<think>"]));
+    expect(normalize("\u0301\u0323".repeat(1000)).split("\u034f")).toHaveLength(67);
+    expect(normalize(`e${"\u0301".repeat(30)}`)).toBe(`é${"\u0301".repeat(29)}`);
+  });
+});
