@@ -8,9 +8,11 @@ import { addBenchCommand } from "./bench-command.js";
 import { addBuildCommand } from "./build-command.js";
 import { addCalibrateCommand } from "./calibrate-command.js";
 import { addCompileCommands } from "./compile-command.js";
+import { addDoctorCommand } from "./doctor-command.js";
 import { EXIT } from "./exit-status.js";
 import { addGateCommands } from "./gate-commands.js";
-import { addModelsCommand } from "./models.js";
+import { addInitCommand } from "./init-command.js";
+import { addModelsCommand } from "./models-command.js";
 import { addReplayCommand } from "./replay-command.js";
 import { addScoreCommand } from "./score-command.js";
 import { addServeCommand } from "./serve-command.js";
@@ -37,6 +39,8 @@ addAskCommand(program);
 addBenchCommand(program);
 addServeCommand(program);
 addModelsCommand(program);
+addInitCommand(program);
+addDoctorCommand(program);
 addBuildCommand(program);
 
 try {

@@ -12,6 +12,8 @@ const entrySchema = z.strictObject({
   revision: z.hash("sha1").optional(),
   bytes: z.int().positive().optional(),
   sha256: z.hash("sha256").optional(),
+  /** For an entry without `bytes`. */
+  approximateBytes: z.int().positive().optional(),
   /** The longest state, in tokens, on which the model's authors validated it. */
   validatedContext: z.int().positive(),
   /** Converted by a third party. */

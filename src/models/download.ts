@@ -1,10 +1,10 @@
-import { existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
-import { messageOf } from "../errors.js";
 import { requireFreeSpace } from "./disk.js";
 import { hasHash } from "./file-hash.js";
 import { DownloadError, findOnHub, type HubFile, type RemoteFile } from "./hub.js";
 import type { OnProgress } from "./progress-bar.js";
+import { networkFault } from "./proxy.js";
+import { statIfPresent } from "./store.js";
 import { transfer } from "./transfer.js";
 
 export interface DownloadOptions {
@@ -34,8 +34,7 @@ export async function downloadVerified(
 
   // Named after its content, so that a file which has changed on the hub is never resumed.
   const partial = `${path}.${hash.slice(0, 12)}.part`;
-  const resuming = existsSync(partial) || existsSync(`${partial}.ipull`);
-  if (!resuming) await requireFreeSpace(path, remote.bytes);
+  await requireFreeSpace(path, remote.bytes - (await sizeOf(partial)));
   await transferWhileItAdvances(source, remote, partial, options);
 
   if (!(await hasHash(partial, hash, options.signal))) {
@@ -53,22 +52,22 @@ async function transferWhileItAdvances(
   path: string,
   { onProgress, signal, stallMs = 30_000 }: DownloadOptions,
 ): Promise<void> {
-  let furthest = 0;
-  const advance = (bytes: number): void => {
-    furthest = Math.max(furthest, bytes);
-    onProgress?.(furthest, first.bytes);
-  };
+  const advance = (bytes: number): void => onProgress?.(bytes, first.bytes);
   for (let remote = first; ; remote = await findOnHub(source, signal)) {
-    const before = furthest;
+    const from = await sizeOf(path);
+    if (remote.bytes > 0 && from >= remote.bytes) return;
     try {
-      return await transfer(remote, path, { onProgress: advance, signal, stallMs });
+      return await transfer(remote, path, { from, onProgress: advance, signal, stallMs });
     } catch (cause) {
       signal?.throwIfAborted();
-      if (furthest > before) continue;
-      // The downloader's own message would print the signed address.
-      const { statusCode } = cause as { statusCode?: number };
-      const reason = statusCode ? `${new URL(remote.url).host} answered ${statusCode}` : messageOf(cause);
-      throw new DownloadError(`the download of ${source.file} stopped: ${reason}. Run it again to resume.`);
+      if ((await sizeOf(path)) > from) continue;
+      throw new DownloadError(
+        `the download of ${source.file} stopped: ${networkFault(cause)}. Run it again to resume.`,
+      );
     }
   }
+}
+
+async function sizeOf(path: string): Promise<number> {
+  return (await statIfPresent(path))?.size ?? 0;
 }

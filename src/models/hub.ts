@@ -1,4 +1,6 @@
-import { InputError, KevgateError, messageOf } from "../errors.js";
+import { type Dispatcher, fetch } from "undici";
+import { InputError, KevgateError } from "../errors.js";
+import { networkFault, proxyDispatcher } from "./proxy.js";
 
 const TIMEOUT_MS = 20_000;
 const MAX_REDIRECTS = 5;
@@ -24,9 +26,17 @@ export interface RemoteFile {
 }
 
 /** Asks the hub (`HF_ENDPOINT`) about a file. `HF_TOKEN` goes to the hub alone, never to a host it redirects to. */
-export async function findOnHub({ repo, file, revision = "main" }: HubFile, signal?: AbortSignal): Promise<RemoteFile> {
+export async function findOnHub(source: HubFile, signal?: AbortSignal): Promise<RemoteFile> {
+  const dispatcher = proxyDispatcher();
+  return followRedirects(source, dispatcher, signal).finally(() => dispatcher.destroy());
+}
+
+async function followRedirects(source: HubFile, dispatcher: Dispatcher, signal?: AbortSignal): Promise<RemoteFile> {
+  const { repo, file, revision = "main" } = source;
   const hub = hubAddress();
   const token = process.env.HF_TOKEN?.trim();
+  // The error for a bad header would print it.
+  if (token && /[^ -~]/.test(token)) throw new InputError("HF_TOKEN holds a line break or a character outside ASCII");
   const failure = (reason: string, cause?: unknown): DownloadError =>
     new DownloadError(`cannot download ${repo}/${file}: ${reason}`, { cause });
 
@@ -39,10 +49,11 @@ export async function findOnHub({ repo, file, revision = "main" }: HubFile, sign
       method: "HEAD",
       redirect: "manual",
       headers,
+      dispatcher,
       signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
     }).catch((error) => {
       signal?.throwIfAborted();
-      throw failure(`${url.host} cannot be reached (${error.cause?.code ?? messageOf(error.cause ?? error)})`, error);
+      throw failure(`${url.host} cannot be reached (${networkFault(error)})`, error);
     });
     // A storage host's own ETag can look like a SHA-256 and is not the file's.
     etag ??= response.headers.get("x-linked-etag") ?? (atHub && response.ok ? response.headers.get("etag") : null);
@@ -59,6 +70,9 @@ export async function findOnHub({ repo, file, revision = "main" }: HubFile, sign
 
 function hubAddress(): URL {
   const address = process.env.HF_ENDPOINT?.trim() || "https://huggingface.co";
+  if (/^[^/]*(\/\/)?[^/]*@/.test(address)) {
+    throw new InputError("HF_ENDPOINT cannot hold a user name or password: put the mirror's token in HF_TOKEN");
+  }
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
     throw new InputError(`HF_ENDPOINT must be an http:// or https:// address, not "${address}"`);
   }

@@ -1,9 +1,9 @@
-import { rename } from "node:fs/promises";
 import { type CatalogueEntry, requireEntry } from "./catalogue.js";
 import { type DownloadOptions, downloadVerified } from "./download.js";
-import { hasHash } from "./file-hash.js";
 import { withLock } from "./lock.js";
-import { inspectModel, modelPath } from "./store.js";
+import { recordHash } from "./recorded-hash.js";
+import { inspectModel, modelPath, setAside } from "./store.js";
+import { type VerifiedBy, verifyFile } from "./verify.js";
 
 export { DownloadError } from "./hub.js";
 
@@ -16,8 +16,7 @@ export interface PulledModel {
   id: string;
   path: string;
   downloaded: boolean;
-  /** Whose hash the file was checked against just now. Null: it was on disk, and the catalogue has none for it. */
-  verifiedBy: "catalogue" | "hub" | null;
+  verifiedBy: VerifiedBy | "hub";
   hash: string | null;
 }
 
@@ -31,17 +30,12 @@ export async function pullModel(model: string | CatalogueEntry, options: PullOpt
 async function pullAlone(entry: CatalogueEntry, options: PullOptions): Promise<PulledModel> {
   const { id, sha256, path, status } = await inspectModel(entry);
   if (status === "ready") {
-    if (!sha256) return { id, path, downloaded: false, verifiedBy: null, hash: null };
     options.onNotice?.(`Checking ${path}.`);
-    const whole = await hasHash(path, sha256, options.signal);
-    if (whole) return { id, path, downloaded: false, verifiedBy: "catalogue", hash: sha256 };
+    const { damage, verifiedBy, hash } = await verifyFile(path, { entries: [entry], signal: options.signal });
+    if (!damage) return { id, path, downloaded: false, verifiedBy, hash };
   }
-  if (status !== "missing") {
-    // Someone may have put it there on purpose, so it is kept, under a name that nothing loads.
-    const aside = `${path}.${Date.now()}.rejected`;
-    await rename(path, aside);
-    options.onNotice?.(`The file on disk is not the catalogue's ${id}. It is now ${aside}, which you can delete.`);
-  }
+  if (status !== "missing") await setAside(path, options.onNotice);
   const hash = await downloadVerified(entry, path, options);
+  if (!sha256 && hash.length === 64) await recordHash(path, hash);
   return { id, path, downloaded: true, verifiedBy: sha256 ? "catalogue" : "hub", hash };
 }

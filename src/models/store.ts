@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import { stat } from "node:fs/promises";
+import { readdir, rename, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { InputError, messageOf } from "../errors.js";
 import { cacheDir } from "./cache-dir.js";
@@ -26,13 +26,16 @@ export function modelPath(entry: CatalogueEntry): string {
   return join(modelsDir(), entry.file);
 }
 
-/** Finds the file for a catalogue id or a path. It never downloads, and never falls back on another model. */
+/** Finds the file for a catalogue id, a path or an imported name. It never downloads, and never falls back on another model. */
 export async function locateModel(idOrPath: string): Promise<LocatedModel> {
   const looksLikePath = /[\\/]|\.gguf$/i.test(idOrPath);
   if (!findEntry(idOrPath)) {
     const path = resolve(idOrPath);
     const found = await statIfPresent(path);
     if (found?.isFile()) return { name: basename(path), path };
+    if ((await listOtherModels()).some(({ name }) => name === idOrPath)) {
+      return { name: idOrPath, path: join(modelsDir(), idOrPath) };
+    }
     if (looksLikePath) throw new InputError(found ? `${path} is not a file` : `there is no model file at ${path}`);
   }
   const entry = requireEntry(idOrPath);
@@ -47,6 +50,21 @@ export function listModels(): Promise<ListedModel[]> {
   return Promise.all(catalogue.map(inspectModel));
 }
 
+/** The files in the models' folder that are not in the catalogue. */
+export async function listOtherModels(): Promise<LocatedModel[]> {
+  const names = (await statIfPresent(modelsDir())) ? await readdir(modelsDir()) : [];
+  return names
+    .filter((name) => /\.gguf$/i.test(name) && !catalogue.some(({ file }) => file === name))
+    .map((name) => ({ name, path: join(modelsDir(), name) }));
+}
+
+/** Someone may have put a file there on purpose, so it is kept, under a name that nothing loads. */
+export async function setAside(path: string, onNotice?: (notice: string) => void): Promise<void> {
+  const aside = `${path}.${Date.now()}.rejected`;
+  await rename(path, aside);
+  onNotice?.(`The file on disk was damaged or another one. It is now ${aside}, which you can delete.`);
+}
+
 export async function inspectModel(entry: CatalogueEntry): Promise<ListedModel> {
   const path = modelPath(entry);
   const found = await statIfPresent(path);
@@ -54,7 +72,7 @@ export async function inspectModel(entry: CatalogueEntry): Promise<ListedModel> 
   return { ...entry, path, status: found.size === (entry.bytes ?? found.size) ? "ready" : "damaged" };
 }
 
-async function statIfPresent(path: string): Promise<Stats | undefined> {
+export async function statIfPresent(path: string): Promise<Stats | undefined> {
   try {
     return await stat(path);
   } catch (cause) {

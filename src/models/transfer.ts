@@ -1,34 +1,37 @@
-import { once } from "node:events";
-import { Worker } from "node:worker_threads";
+import { constants } from "node:fs";
+import { open } from "node:fs/promises";
+import { fetch } from "undici";
 import type { RemoteFile } from "./hub.js";
-
-/** The built file, whether this one runs from src/ or dist/. */
-const WORKER = new URL("../../dist/models/transfer-worker.js", import.meta.url);
+import { proxyDispatcher } from "./proxy.js";
 
 interface TransferOptions {
+  /** How many bytes `path` has already. */
+  from: number;
   onProgress: (bytes: number) => void;
   signal?: AbortSignal;
   stallMs: number;
 }
 
-/**
- * Fetches `remote` to `path` with node-llama-cpp's downloader, which resumes from `path`.ipull. It gets a thread of its
- * own because it retries a dead host for over ten minutes even when cancelled, and reports a refusal or a full disk in
- * mid-file as an unhandled rejection, which would end the caller's process.
- */
+/** Fetches the rest of `remote` into `path`. */
 export async function transfer(remote: RemoteFile, path: string, options: TransferOptions): Promise<void> {
-  const worker = new Worker(WORKER, { workerData: { remote, path }, execArgv: [] });
-  const stalled = new Error(`nothing arrived for ${options.stallMs / 1000} s`);
-  const watchdog = setTimeout(() => worker.emit("error", stalled), options.stallMs);
-  worker.on("message", (bytes: number) => {
-    watchdog.refresh();
-    options.onProgress(bytes);
-  });
+  const { from, onProgress, signal, stallMs } = options;
+  const dispatcher = proxyDispatcher({ headersTimeout: stallMs, bodyTimeout: stallMs });
+  // Each byte goes to its own place, so a second process that has taken over the lock writes the same file.
+  const file = await open(path, constants.O_WRONLY | constants.O_CREAT);
   try {
-    await once(worker, "exit", { signal: options.signal });
+    const headers = { ...remote.headers, ...(from > 0 && { range: `bytes=${from}-` }) };
+    const response = await fetch(remote.url, { headers, dispatcher, signal });
+    if (!response.ok) throw new Error(`${new URL(response.url).host} answered ${response.status}`);
+    // A plain file server may ignore the range.
+    let position = response.status === 206 ? from : 0;
+    for await (const piece of response.body ?? []) {
+      const { bytesWritten } = await file.writev([piece], position);
+      if (bytesWritten < piece.length) throw new Error("the disk is full");
+      position += bytesWritten;
+      onProgress(position);
+    }
+    if (position < remote.bytes) throw new Error("the connection ended early");
   } finally {
-    // Its other streams may still fail while it is being stopped.
-    await worker.on("error", () => {}).terminate();
-    clearTimeout(watchdog);
+    await Promise.all([file.close(), dispatcher.destroy()]);
   }
 }

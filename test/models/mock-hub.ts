@@ -19,8 +19,14 @@ export function emptyCache() {
   return folder;
 }
 
-async function listen(handle) {
-  const server = createServer(handle).listen(0, "127.0.0.1");
+export function withoutNetworkSettings() {
+  for (const name of ["HF_TOKEN", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"]) {
+    for (const spelling of [name, name.toLowerCase()]) vi.stubEnv(spelling, undefined);
+  }
+}
+
+export async function listen(handle, server = createServer(handle)) {
+  server.listen(0, "127.0.0.1");
   await once(server, "listening");
   const close = () => server.close().closeAllConnections();
   onTestFinished(close);
@@ -36,9 +42,10 @@ export async function mockHub(content) {
     content,
     hash: sha256(content),
     refusal: 0,
-    /** After this many bytes of ranges, storage cuts the connection and then does as `afterCut` says. */
+    /** After this many bytes, storage cuts the connection and then does as `afterCut` says. */
     cutAt: Infinity,
     afterCut: (response) => response.destroy(),
+    hasRanges: true,
     sent: 0,
     hubRequests: [],
     storageRequests: [],
@@ -47,15 +54,15 @@ export async function mockHub(content) {
     mock.storageRequests.push(request);
     const size = mock.content.length;
     const headers = { "accept-ranges": "bytes", etag: `"${sha256("not the file's hash")}"` };
-    const range = request.headers.range?.match(/(\d+)-(\d+)/);
-    if (!range) return response.writeHead(200, { ...headers, "content-length": size }).end(mock.content);
+    if (request.method === "HEAD") return response.writeHead(200, { ...headers, "content-length": size }).end();
     if (mock.sent >= mock.cutAt) return mock.afterCut(response);
-    const wanted = mock.content.subarray(Number(range[1]), Number(range[2]) + 1);
+    const from = mock.hasRanges ? Number(request.headers.range?.match(/\d+/) ?? 0) : 0;
+    const wanted = mock.content.subarray(from);
     const part = wanted.subarray(0, mock.cutAt - mock.sent);
     mock.sent += part.length;
-    response.writeHead(206, { "content-length": wanted.length, "content-range": `bytes ${range[0]}/${size}` });
+    response.writeHead(from > 0 ? 206 : 200, { "content-length": wanted.length });
     if (part.length === wanted.length) response.end(part);
-    else response.write(part, () => setTimeout(() => response.destroy(), 200));
+    else response.write(part, () => setTimeout(() => response.destroy(), 100));
   });
   const hub = await listen((request, response) => {
     mock.hubRequests.push(request);
@@ -66,7 +73,7 @@ export async function mockHub(content) {
     (mock.refusal ? response.writeHead(mock.refusal) : response.writeHead(302, headers)).end();
   });
   vi.stubEnv("HF_ENDPOINT", hub.url);
-  vi.stubEnv("HF_TOKEN", "");
+  withoutNetworkSettings();
   onTestFinished(() => void vi.unstubAllEnvs());
   return Object.assign(mock, hub);
 }

@@ -1,15 +1,13 @@
-import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { requireEntry } from "../../src/models/catalogue.js";
 import { DownloadError, pullModel } from "../../src/models/pull.js";
 import { locateModel, modelPath, modelsDir } from "../../src/models/store.js";
+import { kevgate } from "./command.js";
 import { emptyCache, mockHub, sha256 } from "./mock-hub.js";
 
-// The downloader saves its place every 5 MiB.
-const large = createHash("shake128", { outputLength: 32 << 20 }).digest();
+const large = createHash("shake128", { outputLength: 1 << 20 }).digest();
 const small = large.subarray(0, 10_000);
 const UNHASHED = "kev-4b-bf16";
 const entryFor = (content) => ({ ...requireEntry("kev-4b"), bytes: content.length, sha256: sha256(content) });
@@ -42,13 +40,13 @@ describe("pullModel", () => {
   });
 
   test.each([
-    ["goes silent", () => {}, /nothing arrived for 3 s/],
+    ["goes silent", () => {}, /stopped: .*Timeout/],
+    ["hangs up", (response) => response.destroy(), /stopped: other side closed/],
+    ["ends early", (response) => response.writeHead(206).end(), /stopped: the connection ended early/],
     ["starts refusing", (response) => response.writeHead(403).end(), /stopped: 127.0.0.1:\d+ answered 403\. Run it/],
   ])("a download whose host %s is no model, and is resumed", async (_, afterCut, message) => {
-    const hub = Object.assign(await mockHub(large), { cutAt: 27 << 20 });
-    // Late enough for what was sent before the cut to be saved.
-    hub.afterCut = (response) => setTimeout(afterCut, 300, response);
-    const error = await pullModel(UNHASHED, { stallMs: 3000 }).catch((thrown) => thrown);
+    const hub = Object.assign(await mockHub(large), { cutAt: 300_000, afterCut });
+    const error = await pullModel(UNHASHED, { stallMs: 2000 }).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(DownloadError);
     expect(error.message).toMatch(message);
     await expect(locateModel(UNHASHED)).rejects.toThrow("kevgate models pull");
@@ -59,15 +57,15 @@ describe("pullModel", () => {
     expect(hashOnDisk((await locateModel(UNHASHED)).path)).toBe(hub.hash);
   });
 
-  test("asks the hub again when an address expires in mid-file", async () => {
-    const hub = Object.assign(await mockHub(large), { cutAt: 20 << 20 });
-    hub.afterCut = (response) => {
-      hub.cutAt = Infinity;
-      setTimeout(() => response.writeHead(403).end(), 300);
-    };
-    expect(hashOnDisk((await pullModel(UNHASHED)).path)).toBe(hub.hash);
-    expect(hub.hubRequests).toHaveLength(2);
-  });
+  test.each([true, false])(
+    "reconnects through the hub, whose address may have expired (ranges: %s)",
+    async (hasRanges) => {
+      const hub = Object.assign(await mockHub(large), { cutAt: 300_000, hasRanges });
+      const onProgress = () => Object.assign(hub, { cutAt: Infinity });
+      expect(hashOnDisk((await pullModel(UNHASHED, { onProgress })).path)).toBe(hub.hash);
+      expect(hub.hubRequests).toHaveLength(2);
+    },
+  );
 
   test.each([
     ["the catalogue's", entryFor(small)],
@@ -109,34 +107,28 @@ describe("pullModel", () => {
   });
 
   test("can be cancelled", async () => {
-    Object.assign(await mockHub(large), { cutAt: 1 << 20, afterCut: () => {} });
+    Object.assign(await mockHub(large), { cutAt: 300_000, afterCut: () => {} });
     const controller = new AbortController();
     const onProgress = () => controller.abort(new Error("enough"));
     await expect(pullModel(UNHASHED, { onProgress, signal: controller.signal })).rejects.toThrow("enough");
-    expect(readdirSync(modelsDir()).filter((name) => !name.endsWith(".ipull"))).toEqual([]);
+    expect(readdirSync(modelsDir()).filter((name) => !name.endsWith(".part"))).toEqual([]);
   });
 });
 
 describe("kevgate models", () => {
-  const main = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
-  const models = (...args) =>
-    new Promise((resolve) =>
-      execFile(process.execPath, [main, "models", ...args], (error, stdout, stderr) =>
-        resolve({ status: error?.code ?? 0, stdout, stderr }),
-      ),
-    );
+  const models = (...args) => kevgate("models", ...args);
 
   test("pull keeps progress off stdout and says whose hash it used, and list shows the result", async () => {
     const hub = await mockHub(small);
     const pulled = await models("pull", UNHASHED, "--json");
     expect(JSON.parse(pulled.stdout).models).toMatchObject([{ id: UNHASHED, verifiedBy: "hub", hash: hub.hash }]);
     expect(pulled.stderr).toContain("100%");
-    expect((await models("pull", "kev-27b")).stdout).toContain(`verified against the hub's: ${hub.hash}`);
+    expect(readFileSync(`${modelPath(requireEntry(UNHASHED))}.sha256`, "utf8")).toContain(hub.hash);
     const { stdout } = await models("list");
     expect(stdout).toMatch(/^kev-4b +Q8_0 +4.5 GB +8192 +missing +the default$/m);
-    expect(stdout).toMatch(/^kev-27b .* ready +a community file/m);
+    expect(stdout).toMatch(/^kev-4b-bf16 .* about 8.4 GB .* ready$/m);
     const listed = JSON.parse((await models("list", "--json")).stdout).models;
-    expect(listed.filter(({ status }) => status === "ready").map(({ id }) => id)).toEqual([UNHASHED, "kev-27b"]);
+    expect(listed.filter(({ status }) => status === "ready").map(({ id }) => id)).toEqual([UNHASHED]);
   });
 
   test("a mistyped id is status 2 before any download, and a refusal is status 3", async () => {

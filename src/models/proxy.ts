@@ -1,0 +1,30 @@
+import { EnvHttpProxyAgent } from "undici";
+import { InputError, messageOf } from "../errors.js";
+
+/** Follows `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, in either case. */
+export function proxyDispatcher(options?: EnvHttpProxyAgent.Options): EnvHttpProxyAgent {
+  return new EnvHttpProxyAgent({
+    ...options,
+    httpProxy: proxyAddress("HTTP_PROXY"),
+    httpsProxy: proxyAddress("HTTPS_PROXY"),
+    // Many proxies refuse a tunnel to any port but 443.
+    proxyTunnel: false,
+  });
+}
+
+/** What lies under `fetch failed`, and whether a proxy may be to blame. */
+export function networkFault(error: unknown): string {
+  const { cause, code } = error as NodeJS.ErrnoException;
+  if (cause) return networkFault(cause);
+  const fault = /^E(CONN|NET|HOST|NOTFOUND|AI_|TIMEDOUT)/.test(String(code)) ? code : messageOf(error);
+  const proxies = ["HTTPS_PROXY", "HTTP_PROXY"].filter(proxyAddress);
+  return proxies.length > 0 ? `${fault}, with ${proxies.join(" and ")} set` : `${fault}`;
+}
+
+function proxyAddress(name: string): string {
+  const given = (process.env[name.toLowerCase()] || process.env[name] || "").trim();
+  const address = given === "" || given.includes("://") ? given : `http://${given}`;
+  if (address === "" || (/^(https?|socks5?):/i.test(address) && URL.canParse(address))) return address;
+  // Not quoted, since it may hold a password.
+  throw new InputError(`${name} must be an address such as http://proxy.example:3128`);
+}
