@@ -38,6 +38,11 @@ export class NativeJudge implements Judge {
     return this.engine.stats;
   }
 
+  /** Throws while a call to llama.cpp hangs, and once the judge is closed. */
+  requireWorking(): void {
+    this.engine.requireWorking();
+  }
+
   async ask(request: JudgeRequest, { signal, boundaries = [], answersOnly }: AskOptions = {}): Promise<JudgeResponse> {
     const started = performance.now();
     const { model, state, questions } = renderRequest(request);
