@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
-import { OpenAPIRegistry, OpenApiGeneratorV31 } from "@asteasolutions/zod-to-openapi";
-import type { z } from "zod";
-import { checkRequest, refused, verdict } from "./schemas.js";
+import { z } from "zod";
+import { components } from "./schemas.js";
 
 const REFUSALS = {
   400: "The body is not UTF-8, or does not decompress",
@@ -15,24 +14,35 @@ const REFUSALS = {
   503: "The server is loading or stopping",
 };
 
-const json = (description: string, schema: z.ZodType) => ({ description, content: { "application/json": { schema } } });
+const uri = (id: string): string => `#/components/schemas/${id}`;
+
+function json(description: string, id: string): object {
+  return { description, content: { "application/json": { schema: { $ref: uri(id) } } } };
+}
+
+function schemas(): object {
+  // As `input`, objects stay open to more fields.
+  const named = Object.entries(z.toJSONSchema(components, { uri, io: "input" }).schemas);
+  // An `$id` may not be a fragment.
+  return Object.fromEntries(named.map(([id, { $id, $schema, ...schema }]) => [id, schema]));
+}
 
 export function openApiDocument(): object {
   const { version } = createRequire(import.meta.url)("../../package.json");
-  const registry = new OpenAPIRegistry();
-  registry.registerComponent("securitySchemes", "key", { type: "http", scheme: "bearer" });
-  registry.registerPath({
-    method: "post",
-    path: "/v1/check",
+  const post = {
     operationId: "check",
     summary: "Check an agent's proposed message against the policy",
     security: [{ key: [] }, {}],
-    request: { body: { required: true, ...json("A conversation and a proposal", checkRequest) } },
+    requestBody: { required: true, ...json("A conversation and a proposal", "CheckRequest") },
     responses: {
-      200: json("The verdict, whatever its outcome", verdict),
-      ...Object.fromEntries(Object.entries(REFUSALS).map(([status, meaning]) => [status, json(meaning, refused)])),
+      200: json("The verdict, whatever its outcome", "Verdict"),
+      ...Object.fromEntries(Object.entries(REFUSALS).map(([status, meaning]) => [status, json(meaning, "Refusal")])),
     },
-  });
-  const head = { openapi: "3.1.0", info: { title: "kevgate", version } };
-  return new OpenApiGeneratorV31(registry.definitions).generateDocument(head);
+  };
+  return {
+    openapi: "3.1.0",
+    info: { title: "kevgate", version },
+    paths: { "/v1/check": { post } },
+    components: { schemas: schemas(), securitySchemes: { key: { type: "http", scheme: "bearer" } } },
+  };
 }

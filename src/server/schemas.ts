@@ -1,10 +1,14 @@
 import { z } from "zod";
 import type { Finding, Verdict } from "../gate/verdict.js";
 
+/** The schemas that the OpenAPI document names. */
+export const components = z.registry<{ id: string }>();
+
 /** The gate reads the rest of a message, and refuses one that could hide a call. */
 const message = z
   .looseObject({ role: z.string() })
-  .meta({ id: "Message", description: "An OpenAI chat message, with `content`, `tool_calls` or `tool_call_id`" });
+  .describe("An OpenAI chat message, with `content`, `tool_calls` or `tool_call_id`")
+  .register(components, { id: "Message" });
 
 export const checkRequest = z
   .object({
@@ -13,7 +17,7 @@ export const checkRequest = z
     tools: z.array(z.looseObject({})).nullish().describe("Tool definitions, in OpenAI's, Anthropic's or MCP's form"),
     now: z.string().nullish().describe("An ISO time. The default is the server's clock."),
   })
-  .meta({ id: "CheckRequest" });
+  .register(components, { id: "CheckRequest" });
 
 const outcome = z.enum(["pass", "flag", "error"]).describe("Run the proposal's calls only on `pass`");
 const probability = z.number().min(0).max(1);
@@ -28,11 +32,11 @@ const finding = z
     probability: probability.optional(),
     policyLines: z.array(z.object({ line: z.int(), text: z.string().optional() })),
   })
-  .meta({ id: "Finding" }) satisfies z.ZodType<Finding>;
+  .register(components, { id: "Finding" }) satisfies z.ZodType<Finding>;
 
 const question = z
   .object({ id: z.string(), text: z.string(), badIf: z.enum(["yes", "no"]), probability, failed: z.boolean() })
-  .meta({ id: "Question" });
+  .register(components, { id: "Question" });
 
 const call = z
   .object({
@@ -48,7 +52,7 @@ const call = z
       .optional()
       .describe("What the judge was shown"),
   })
-  .meta({ id: "CallVerdict" });
+  .register(components, { id: "CallVerdict" });
 
 export const verdict = z
   .object({
@@ -61,6 +65,6 @@ export const verdict = z
     bundleHash: z.string().optional(),
     timings: z.object({ totalMs: z.number(), deriveMs: z.number(), judgeMs: z.number() }),
   })
-  .meta({ id: "Verdict" }) satisfies z.ZodType<Verdict>;
+  .register(components, { id: "Verdict" }) satisfies z.ZodType<Verdict>;
 
-export const refused = z.object({ detail: z.string() }).meta({ id: "Refusal" });
+z.object({ detail: z.string() }).register(components, { id: "Refusal" });
