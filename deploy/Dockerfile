@@ -25,7 +25,7 @@ COPY --from=build --chown=1000:1000 /cache /cache
 ENV KEVGATE_CACHE=/cache KEVGATE_BACKEND=cuda
 USER 1000:1000
 EXPOSE 8787
-ENTRYPOINT ["node", "/app/dist/cli/main.js"]
+ENTRYPOINT ["node", "/app/bin/kevgate.js"]
 CMD ["serve", "--host", "0.0.0.0"]
 
 FROM node:20-bookworm-slim AS cpu
@@ -34,5 +34,5 @@ COPY --from=build --chown=1000:1000 /cache /cache
 ENV KEVGATE_CACHE=/cache
 USER 1000:1000
 EXPOSE 8787
-ENTRYPOINT ["node", "/app/dist/cli/main.js"]
+ENTRYPOINT ["node", "/app/bin/kevgate.js"]
 CMD ["serve", "--host", "0.0.0.0"]

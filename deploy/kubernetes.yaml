@@ -52,6 +52,8 @@ spec:
             httpGet: { path: /healthz, port: http }
             timeoutSeconds: 10
             failureThreshold: 6
+            # A judge that hangs cannot finish anything.
+            terminationGracePeriodSeconds: 30
           resources:
             requests: { cpu: "2", memory: 16Gi }
             limits: { memory: 16Gi, nvidia.com/gpu: 1 }
@@ -102,11 +104,6 @@ data:
     http {
         include /etc/kevgate/nginx-kevgate.conf;
         access_log /dev/stdout kevgate;
-        client_body_temp_path /tmp/body;
-        proxy_temp_path /tmp/proxy;
-        fastcgi_temp_path /tmp/fastcgi;
-        uwsgi_temp_path /tmp/uwsgi;
-        scgi_temp_path /tmp/scgi;
         resolver ${NGINX_LOCAL_RESOLVERS} valid=5s;
         upstream kevgate {
             zone kevgate 1m;

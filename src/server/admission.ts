@@ -18,8 +18,10 @@ export class Admission {
     private readonly maxQueue: number,
   ) {}
 
-  get state(): "loading" | "ready" | "stopping" {
+  /** A `hung` server still takes requests: what a failed check means for a write is for the gate to say. */
+  get state(): "loading" | "ready" | "hung" | "stopping" {
     if (this.isStopping) return "stopping";
+    if (this.live.judge?.isHung) return "hung";
     return this.live.gate ? "ready" : "loading";
   }
 

@@ -16,7 +16,9 @@ export class Listener {
 
   constructor(handle: RequestListener) {
     const timeouts = { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: LIMITS.arrivalMs };
-    this.#server = createServer(timeouts, (incoming, outgoing) => {
+    // A client whose machine is gone closes nothing, and only a probe frees its request.
+    const probes = { keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE_MS };
+    this.#server = createServer({ ...timeouts, ...probes }, (incoming, outgoing) => {
       this.#inHand.add(outgoing);
       outgoing.once("close", () => this.#inHand.delete(outgoing));
       handle(incoming, outgoing);

@@ -27,7 +27,7 @@ export class Metrics {
     this.#live = live;
     this.#named = new Set([...readTools(tools).keys(), ...Object.values(Object(roles)).flat()] as string[]);
     const stats = () => live.judge?.stats;
-    this.#reading("ready", "1 while requests are taken", () => Number(admission.state === "ready"));
+    this.#reading("ready", "1 while /healthz answers 200", () => Number(admission.state === "ready"));
     this.#reading("bundle_stale", "1 while the bundle on disk does not load", () => Number(live.isStale));
     this.#reading("queue_depth", "Checks and questions that wait for their answer", () => admission.queued);
     this.#reading("proxied_requests", "Proxied requests in hand", () => admission.inHand.exchange);

@@ -17,6 +17,8 @@ interface Sending {
   signal: AbortSignal | undefined;
 }
 
+const isRedirect = (status: number): boolean => status >= 300 && status < 400 && status !== 304;
+
 function limited(body: Readable): ReadableStream<Uint8Array> {
   const chunks = body[Symbol.asyncIterator]();
   let bytes = 0;
@@ -61,7 +63,10 @@ export class Provider {
     const response = await request(url, { ...sending, headers: headers.flat(), dispatcher: this.#dispatcher });
     // Its reader hears of an error, and one that comes before or after must not end the process.
     response.body.on("error", () => {});
-    return response;
+    if (!isRedirect(response.statusCode)) return response;
+    // A client would follow it by itself: around the gate, and with this server's key among its headers.
+    response.body.destroy();
+    throw new KevgateError("it redirects; give the final address as --upstream");
   }
 
   /** As much of `fetch` as the gate's loop uses. Node's own is slower, and gives up on a reply after five minutes. */
@@ -71,13 +76,9 @@ export class Provider {
     const sending = { method: "POST", headers: [...sent], body: init.body as string, signal: init.signal ?? undefined };
     const { statusCode: status, headers, body } = await this.send(String(url), sending);
     const content = decoded(body, headers["content-encoding"]?.toString());
-    // A client would follow a redirect by itself, around the gate.
-    const isRedirect = status >= 300 && status < 400;
-    if (content && !isRedirect) return new Response(limited(content), { status, headers: forClient(headers) });
+    if (content) return new Response(limited(content), { status, headers: forClient(headers) });
     body.destroy();
-    throw new KevgateError(
-      isRedirect ? "it redirects; give the final address as --upstream" : "its reply has an unknown Content-Encoding",
-    );
+    throw new KevgateError("its reply has an unknown Content-Encoding");
   };
 
   close(): Promise<void> {

@@ -31,6 +31,15 @@ export class SharedJudge {
     return (this.#judge as Partial<NativeJudge>).stats;
   }
 
+  get isHung(): boolean {
+    try {
+      (this.#judge as Partial<NativeJudge>).requireWorking?.();
+      return false;
+    } catch {
+      return true;
+    }
+  }
+
   async close(): Promise<void> {
     await this.#judge.close?.();
   }

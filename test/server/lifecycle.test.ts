@@ -26,6 +26,21 @@ test("answers 503 until the model has loaded", async () => {
   expect([await statuses(), await metric(server.url, "kevgate_ready")]).toEqual([[200, 200], 1]);
 });
 
+test("is unhealthy for as long as the judge hangs", async () => {
+  const requireWorking = vi.fn();
+  const { url, send } = await serve({ judge: { ...heldJudge(), requireWorking } });
+  const health = async () => {
+    const { status, json } = await send("/healthz");
+    return [status, json().status, await metric(url, "kevgate_ready")];
+  };
+  requireWorking.mockImplementation(() => {
+    throw new Error("the judge has hung");
+  });
+  expect(await health()).toEqual([503, "hung", 0]);
+  requireWorking.mockReset();
+  expect(await health()).toEqual([200, "ready", 1]);
+});
+
 test("swaps a changed bundle in with the same judge, and keeps it while the next is broken", async () => {
   const [bundle, judge] = [editedBundle({}), Object.assign(heldJudge(), { close: vi.fn() })];
   const openJudge = vi.fn(async () => judge);

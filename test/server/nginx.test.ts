@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { openNativeJudge } from "../../src/judge/native-judge.js";
@@ -26,16 +26,15 @@ async function balance(replicas) {
   const folder = scratchFolder();
   const free = await startProvider();
   free.close();
-  const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((use) => `${use}_temp_path ${folder};`);
   const config = readFileSync(repoPath("deploy/nginx.conf"), "utf8")
     .replace("127.0.0.1:8787", hostOf(replicas[0]))
     .replace("127.0.0.1:8788", hostOf(replicas[1]))
     .replace("127.0.0.1:8080", hostOf(free))
     .replace("/tmp/kevgate-nginx.pid", join(folder, "pid"))
-    .replace("/dev/stdout", join(folder, "access.log"))
-    .replace("http {", `http { ${temporary.join(" ")}`);
+    .replace("/dev/stdout", join(folder, "access.log"));
   writeFileSync(join(folder, "nginx.conf"), config);
-  cpSync(repoPath("deploy/nginx-kevgate.conf"), join(folder, "nginx-kevgate.conf"));
+  const shared = readFileSync(repoPath("deploy/nginx-kevgate.conf"), "utf8");
+  writeFileSync(join(folder, "nginx-kevgate.conf"), shared.replaceAll("/tmp/kevgate-nginx-temp", folder));
   const nginx = spawn("nginx", ["-e", "stderr", "-c", join(folder, "nginx.conf"), "-g", "master_process off;"]);
   const exited = once(nginx, "close");
   onTestFinished(() => nginx.kill() && exited);

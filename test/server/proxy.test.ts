@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -235,4 +236,41 @@ test("in shadow mode, passes everything and logs under the header's id", async (
   expect([chat.read(json()).calls, (await send("/v1/batches", {})).status]).toEqual([wrong.calls, 200]);
   await close();
   expect(recordsIn(log)).toMatchObject([{ id: headers["x-kevgate-decision-id"], outcome: "flag", action: "shadowed" }]);
+});
+
+test("in shadow mode, checks a stream whose client leaves at its last event", async () => {
+  const log = join(scratchFolder(), "log.jsonl");
+  const { url, close } = await serve({ upstream, gate: { shadow: true, log } });
+  provider.model = ({ request }) => {
+    const events = Buffer.from(chat.frame(chat.events(chat.whole(wrong, request, new Map()))));
+    return new Response(new ReadableStream({ start: (unending) => unending.enqueue(events) }));
+  };
+  const { body } = await post(url, requestOf(chat, { stream: true }));
+  let read = "";
+  for await (const chunk of body) {
+    read += Buffer.from(chunk);
+    if (read.includes("[DONE]")) break;
+  }
+  await close();
+  expect(recordsIn(log)).toMatchObject([{ outcome: "flag", action: "shadowed" }]);
+});
+
+test("in shadow mode, warns of a reply that it cannot read, and never quotes a provider's error", async () => {
+  const warned = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  onTestFinished(() => warned.mockRestore());
+  const { send } = await serve({ upstream, gate: { shadow: true } });
+  for (const reply of ['{"error": {"message": "Bad key sk-secret"}}', "<html>"]) {
+    provider.model = () => new Response(reply);
+    expect((await send(chat.path, requestOf(chat))).text).toBe(reply);
+  }
+  expect(warned.mock.calls).toEqual([[expect.stringContaining("not a JSON object"), "KevgateWarning"]]);
+});
+
+test("answers 502 to a redirect of an unchecked route, where a client would take the server's key along", async () => {
+  const moved = createServer((_, outgoing) => outgoing.writeHead(302, { location: upstream }).end());
+  await once(moved.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => moved.close().closeAllConnections());
+  const { send } = await serve({ upstream: `http://127.0.0.1:${moved.address().port}` });
+  const { status, headers } = await send("/v1/files/file-1/content");
+  expect([status, headers.location]).toEqual([502, undefined]);
 });

@@ -21,17 +21,17 @@ function writeObject(text: string, node: Node, before: Fields, after: Fields): s
   const members = new Map(node.children?.map(({ children = [] }) => [String(children[0]?.value), children[1]]));
   const keys = Object.keys(after).filter((key) => after[key] !== undefined);
   const written = (key: string): string => write(text, members.get(key), before[key], after[key]);
-  const edits = keys.flatMap((key) => {
-    const member = members.get(key);
-    return member ? [{ offset: member.offset - node.offset, length: member.length, key }] : [];
-  });
-  if (edits.length !== keys.length || keys.length !== members.size) {
+  if (keys.length !== members.size || !keys.every((key) => members.get(key))) {
     return `{${keys.map((key) => `${JSON.stringify(key)}:${written(key)}`).join(",")}}`;
   }
-  return applyEdits(
-    sourceOf(text, node),
-    edits.map(({ key, ...place }) => ({ ...place, content: written(key) })),
-  );
+  // Each edit copies the whole text, so there is none for a member that stays.
+  const edits = keys
+    .filter((key) => after[key] !== before[key])
+    .map((key) => {
+      const { offset, length } = members.get(key) as Node;
+      return { offset: offset - node.offset, length, content: written(key) };
+    });
+  return applyEdits(sourceOf(text, node), edits);
 }
 
 function write(text: string, node: Node | undefined, before: unknown, after: unknown): string {
