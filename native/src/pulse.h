@@ -10,12 +10,11 @@
 // hook, and runs no JavaScript meanwhile, but its event loop still turns: so the work knocks there now and then.
 class Pulse {
  public:
-  using Callback = std::function<void()>;
-
   // `on_stop` is called on the event loop.
-  Pulse(Napi::Env env, Callback on_stop)
-      : knock_(Knock::New(env, "kevgate", /*maxQueueSize=*/1, /*initialThreadCount=*/1, new Callback(std::move(on_stop)),
-                          [](Napi::Env, void*, Callback* callback) { delete callback; })) {}
+  Pulse(Napi::Env env, std::function<void()> on_stop)
+      : knock_(Napi::ThreadSafeFunction::New(env, Napi::Function(), "kevgate", /*maxQueueSize=*/1,
+                                             /*initialThreadCount=*/1)),
+        on_stop_(std::move(on_stop)) {}
   Pulse(const Pulse&) = delete;
   ~Pulse() { knock_.Release(); }
 
@@ -24,18 +23,15 @@ class Pulse {
     const auto now = std::chrono::steady_clock::now();
     if (now - last_ < std::chrono::milliseconds(100)) return;
     last_ = now;
-    knock_.NonBlockingCall();
+    knock_.NonBlockingCall([on_stop = on_stop_](Napi::Env env, Napi::Function) {
+      // Like any call that could run JavaScript, this fails once the thread is stopping.
+      napi_value ignored;
+      if (napi_coerce_to_bool(env, env.Null(), &ignored) != napi_ok) on_stop();
+    });
   }
 
  private:
-  static void Answer(Napi::Env env, Napi::Function, Callback* on_stop, void*) {
-    if (!env) return;
-    // Like any call that could run JavaScript, this fails once the thread is stopping.
-    napi_value ignored;
-    if (napi_coerce_to_bool(env, env.Null(), &ignored) != napi_ok) (*on_stop)();
-  }
-  using Knock = Napi::TypedThreadSafeFunction<Callback, void, Answer>;
-
-  Knock knock_;
+  const Napi::ThreadSafeFunction knock_;
+  const std::function<void()> on_stop_;
   std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
