@@ -62,10 +62,14 @@ const decidable = z.looseObject({
   evidence: z.array(
     z.looseObject({
       check: z.enum(["write", "handoff", "turn"]),
+      index: z.int().nonnegative().optional(),
       call: z.looseObject({ id: z.string(), name: z.string() }).optional(),
       argumentProblem: remark.optional(),
       suspicions: z.array(remark).optional(),
       derived: z.looseObject({ facts: z.array(z.string()), violations: z.array(cited) }).optional(),
+      deriveFailure: z.string().optional(),
+      judgeFailure: z.string().optional(),
+      givesUp: probability.optional(),
       answers: z.array(cited.extend({ badIf: z.enum(["yes", "no"]), probability })).optional(),
       progress: z.object({ problems: probabilities, resolved: probability, settled: probabilities }).optional(),
       nextCall: probabilities.optional(),

@@ -23,6 +23,11 @@ test("an object with a field named toString, where text belongs, crashes no read
   expect(messagesStream.assemble(events, true).reply.content[0].text).toBe('{"toString":1}');
 });
 
+test.each(["index", "judgeFailure", "deriveFailure"])("a record whose %s is damaged is refused", (field) => {
+  const record = { version: 1, findings: [], evidence: [{ check: "write", [field]: {} }] };
+  expect(() => readRecord(record)).toThrow(`record.evidence[0].${field}`);
+});
+
 test("a stray message in a list of episodes costs none of those after it", async () => {
   const episode = (id) => ({ id, messages: [] });
   const { episodes } = await readAll(jsonFile([episode("a"), { role: "user", content: "Hi" }, episode("b")]));
