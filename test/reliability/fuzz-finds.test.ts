@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { messagesStream } from "../../src/adapters/wire/messages-stream.js";
 import { responsesStream } from "../../src/adapters/wire/responses-stream.js";
+import { objectIn } from "../../src/compiler/llm/asker.js";
 import { fromAnthropic } from "../../src/conversation/anthropic.js";
 import { fromResponses } from "../../src/conversation/responses.js";
 import { InputError } from "../../src/errors.js";
@@ -26,6 +27,10 @@ test("an object with a field named toString, where text belongs, crashes no read
 test.each(["index", "judgeFailure", "deriveFailure"])("a record whose %s is damaged is refused", (field) => {
   const record = { version: 1, findings: [], evidence: [{ check: "write", [field]: {} }] };
   expect(() => readRecord(record)).toThrow(`record.evidence[0].${field}`);
+});
+
+test("a fence inside one of its strings does not end the compiler's answer", () => {
+  expect(objectIn('Here:\n```json\n{"code": "a}```b"}\n```\nDone.')).toEqual({ code: "a}```b" });
 });
 
 test("a stray message in a list of episodes costs none of those after it", async () => {

@@ -48,7 +48,7 @@ export class Unanswered extends Error {}
 /** A chat window puts prose and a code fence around the object, and a model may think or draft before it. */
 export function objectIn(reply: string): unknown {
   const text = reply.replace(/^(?!\{).*?<\/think(?:ing)?>/s, "");
-  const fenced = [...text.matchAll(/^ *```\w*\s*(\{.*?\})\s*```/gms)].at(-1)?.[1];
+  const fenced = [...text.matchAll(/^ *```\w*\s*(\{.*?\})\s*``` *$/gms)].at(-1)?.[1];
   const bare = /^\{.*\}/ms.exec(text)?.[0] ?? text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);
   return jsonOrUndefined(reply) ?? JSON.parse(fenced ?? bare);
 }
