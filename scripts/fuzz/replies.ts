@@ -25,7 +25,7 @@ const LOCKS = [
   {
     format: 1,
     policy: "a",
-    background: [1],
+    background: "1",
     items: { f: "b" },
     outlines: { f: { prompt: "c", shown: [], made: ["d"] } },
   },
