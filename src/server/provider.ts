@@ -1,7 +1,8 @@
 import type { Readable } from "node:stream";
-import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
+import { Agent, type Dispatcher, request } from "undici";
 import { InputError, KevgateError } from "../errors.js";
 import { inMebibytes } from "../limits.js";
+import { proxyDispatcher } from "../models/proxy.js";
 import { isLoopback } from "./access.js";
 import { decoded, ENCODINGS } from "./encoding.js";
 import { forClient, type HeaderList } from "./headers.js";
@@ -48,7 +49,7 @@ export class Provider {
     }
     this.#root = (base.origin + base.pathname).replace(/\/+$/, "");
     this.#base = base;
-    this.#dispatcher = isLoopback(base.hostname) ? new Agent(PATIENT) : new EnvHttpProxyAgent(PATIENT);
+    this.#dispatcher = isLoopback(base.hostname) ? new Agent() : proxyDispatcher();
   }
 
   /** OpenAI's clients have `/v1` in their base URL, and Anthropic's in their routes. */
@@ -60,7 +61,12 @@ export class Provider {
   }
 
   async send(url: string, { headers, ...sending }: Sending): Promise<Dispatcher.ResponseData> {
-    const response = await request(url, { ...sending, headers: headers.flat(), dispatcher: this.#dispatcher });
+    const response = await request(url, {
+      ...sending,
+      ...PATIENT,
+      headers: headers.flat(),
+      dispatcher: this.#dispatcher,
+    });
     // Its reader hears of an error, and one that comes before or after must not end the process.
     response.body.on("error", () => {});
     if (!isRedirect(response.statusCode)) return response;

@@ -274,3 +274,13 @@ test("answers 502 to a redirect of an unchecked route, where a client would take
   const { status, headers } = await send("/v1/files/file-1/content");
   expect([status, headers.location]).toEqual([502, undefined]);
 });
+
+test("reads the proxy variables as downloads do, and keeps a provider on loopback away from them", async () => {
+  const between = await startProvider();
+  onTestFinished(() => between.close());
+  onTestFinished(() => vi.unstubAllEnvs());
+  vi.stubEnv("no_proxy", "other.example").stubEnv("http_proxy", between.url).stubEnv("https_proxy", "ftp://127.0.0.1");
+  expect(() => new Provider("https://provider.example/v1")).toThrow("HTTPS_PROXY must be an address");
+  const { send } = await serve({ upstream });
+  expect([(await send("/v1/models")).status, provider.seen.length, between.seen]).toEqual([200, 1, []]);
+});
