@@ -5,7 +5,7 @@ const HIDDEN = /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
 /** Puts outside text on one line and in quotes that it cannot close, so that it cannot pass for our own structure. */
 export function quote(text: string): string {
-  const compact = text.replace(/\s+/g, (space) => (/[\n\r]/.test(space) ? "\n" : space));
+  const compact = text.replace(/\s{2,}|\r/g, (space) => (/[\n\r]/.test(space) ? "\n" : space));
   return defuseTags(JSON.stringify(compact)).replace(
     HIDDEN,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,

@@ -1,5 +1,6 @@
-import { EnvHttpProxyAgent } from "undici";
+import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { InputError, messageOf } from "../errors.js";
+import { isLoopback } from "../loopback.js";
 
 /** Follows `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, in either case. */
 export function proxyDispatcher(options?: EnvHttpProxyAgent.Options): EnvHttpProxyAgent {
@@ -10,6 +11,11 @@ export function proxyDispatcher(options?: EnvHttpProxyAgent.Options): EnvHttpPro
     // Many proxies refuse a tunnel to any port but 443.
     proxyTunnel: false,
   });
+}
+
+/** For one server. A proxy could not reach one on this machine, and should not see what is sent to it. */
+export function dispatcherFor({ hostname }: URL, options?: Agent.Options): Dispatcher {
+  return isLoopback(hostname) ? new Agent(options) : proxyDispatcher(options);
 }
 
 /** What lies under `fetch failed`, and whether a proxy may be to blame. */

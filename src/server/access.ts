@@ -1,24 +1,13 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import { BlockList, isIP } from "node:net";
 import { unescape as percentDecoded } from "node:querystring";
 import type { MiddlewareHandler } from "hono";
+import { isLoopback } from "../loopback.js";
 import type { Env } from "./context.js";
 import { refusal } from "./refusal.js";
 
 export const KEY_HEADER = "x-kevgate-key";
 /** For a client whose own key is the provider's, and which can change nothing but its base URL. */
 const KEY_IN_PATH = /^\/key\/([^/]*)(\/.*)$/;
-
-const LOOPBACK = new BlockList();
-LOOPBACK.addSubnet("127.0.0.0", 8);
-LOOPBACK.addAddress("::1", "ipv6");
-
-/** Takes an IPv6 address with or without its brackets. */
-export function isLoopback(host: string): boolean {
-  const address = host.replace(/^\[(.*)\]$/, "$1");
-  const family = isIP(address);
-  return family ? LOOPBACK.check(address, family === 4 ? "ipv4" : "ipv6") : host === "localhost";
-}
 
 /** The path stays as it was spelled, so that the route which is matched is the route which is forwarded. */
 export function splitPath(url: string): { path: string; key?: string } {

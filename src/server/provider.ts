@@ -1,9 +1,8 @@
 import type { Readable } from "node:stream";
-import { Agent, type Dispatcher, request } from "undici";
+import { type Dispatcher, request } from "undici";
 import { InputError, KevgateError } from "../errors.js";
 import { inMebibytes } from "../limits.js";
-import { proxyDispatcher } from "../models/proxy.js";
-import { isLoopback } from "./access.js";
+import { dispatcherFor } from "../models/proxy.js";
 import { decoded, ENCODINGS } from "./encoding.js";
 import { forClient, type HeaderList } from "./headers.js";
 import { LIMITS } from "./limits.js";
@@ -49,7 +48,7 @@ export class Provider {
     }
     this.#root = (base.origin + base.pathname).replace(/\/+$/, "");
     this.#base = base;
-    this.#dispatcher = isLoopback(base.hostname) ? new Agent() : proxyDispatcher();
+    this.#dispatcher = dispatcherFor(base);
   }
 
   /** OpenAI's clients have `/v1` in their base URL, and Anthropic's in their routes. */

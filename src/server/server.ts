@@ -3,7 +3,7 @@ import { readNow } from "../conversation/time.js";
 import { InputError } from "../errors.js";
 import type { JudgeOptions } from "../gate/open-judge.js";
 import type { GateOptions } from "../gate/options.js";
-import { isLoopback } from "./access.js";
+import { isLoopback } from "../loopback.js";
 import { Admission } from "./admission.js";
 import { type AppSettings, createApp } from "./app.js";
 import { LIMITS } from "./limits.js";

@@ -7,7 +7,7 @@ declare const judge: import("kevgate").Judge;
 declare const askSupervisor: (findings: import("kevgate").Finding[]) => Promise<boolean>;
 declare const bundle: string, line: string, url: string, apiKey: string;
 // biome-ignore lint/suspicious/noExplicitAny: each framework has types of its own for these
-declare const tools: any[], others: any[], model: any, system: any;
+declare const tools: any[], other: import("langchain").AgentMiddleware, model: any, system: any;
 declare const anthropic: (name: string) => never;
 declare const graph: { addNode(name: string, node: (state: { messages: never[] }) => unknown): void };
 type Judge = import("kevgate").Judge;

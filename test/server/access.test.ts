@@ -1,6 +1,6 @@
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { InputError } from "../../src/errors.js";
-import { isLoopback } from "../../src/server/access.js";
+import { isLoopback } from "../../src/loopback.js";
 import { anthropic } from "../adapters/fetch-anthropic-driver.js";
 import { chat } from "../adapters/fetch-chat-driver.js";
 import { right, startProvider } from "./provider.js";

@@ -1,4 +1,5 @@
-import { Agent, fetch, Headers, type RequestInit } from "undici";
+import { fetch, Headers, type RequestInit } from "undici";
+import { dispatcherFor } from "../../models/proxy.js";
 
 /** A local server may work through other prompts first, in silence. Node's own fetch gives up after five minutes. */
 const PATIENCE_MS = 3_600_000;
@@ -17,7 +18,7 @@ export interface Transport {
  * send these credentials alone, and to this server alone.
  */
 export function transportFor(url: string, credentials: Record<string, string>): Transport {
-  const dispatcher = new Agent({ headersTimeout: PATIENCE_MS, bodyTimeout: PATIENCE_MS });
+  const dispatcher = dispatcherFor(new URL(url), { headersTimeout: PATIENCE_MS, bodyTimeout: PATIENCE_MS });
   const send = (target: string, init: RequestInit): Promise<unknown> => {
     const own = [...new Headers(init.headers)].filter(([name]) => SDK_HEADERS.has(name));
     const headers = { ...Object.fromEntries(own), ...credentials };
