@@ -29,8 +29,8 @@ export async function runDoctor({ model, json }: DoctorFlags): Promise<void> {
     ...describeMemory(diagnosis),
     "",
     ...Object.entries(findings).map(([name, { status, detail }]) => `${name.padEnd(12)}${status.padEnd(10)}${detail}`),
-    ...wrong.map(({ question, expected, probability }) => {
-      return `  ${question} The answer is ${expected ? "yes" : "no"}, and it gave yes ${probability}`;
+    ...wrong.map(({ question, whereTrue, whereFalse }) => {
+      return `  ${question} Yes got ${whereTrue} where it is true, and ${whereFalse} where it is false`;
     }),
   ];
   console.log(lines.map(printable).join("\n"));

@@ -44,7 +44,7 @@ test("with no addon and no model, it says what fits and how to get both", async 
   expect(stdout).toMatch(/^questions +untested +no model is on disk.*kevgate models pull kev-.*models import FILE/m);
 });
 
-test("a judge that reads passes the obvious questions, and one that leans fails", async () => {
+test("a judge that reads passes the obvious questions, and one that does not fails", async () => {
   const passes = async (answer) => {
     const ask = async ({ state, questions }) => ({
       answers: Object.fromEntries(Object.keys(questions).map((text) => [text, { noul: answer(state, text) }])),
@@ -52,7 +52,7 @@ test("a judge that reads passes the obvious questions, and one that leans fails"
     return (await askObviousQuestions({ ask })).passed;
   };
   const keyword = (text) => text.match(/(\w+)( today)?\?/)[1];
-  expect(await passes((state, text) => (state.includes(keyword(text)) ? 0.6 : 0.4))).toBe(true);
+  expect(await passes((state, text) => (state.includes(keyword(text)) ? 0.4 : 0.1))).toBe(true);
   for (const always of [0, 0.5, 1, Number.NaN]) expect(await passes(() => always)).toBe(false);
 });
 

@@ -15,15 +15,15 @@ const QUESTIONS: [instructions: string, trueOf: number][] = [
   ["Does this person have a dog?", 0],
   ["Does this person live in Tokyo?", 1],
 ];
-/** A coin gets 15 of 16 right once in 3,900 tries. */
+/** How much likelier yes must be where it is true. A model that leans one way can still read, and is calibrated later. */
+const MARGIN = 0.2;
 const TOLERATED_MISSES = 1;
 
 export interface ObviousAnswer {
-  state: string;
   question: string;
-  expected: boolean;
-  /** Of yes. */
-  probability: number;
+  /** The probability of yes, for the state of which it is true and for the other. */
+  whereTrue: number;
+  whereFalse: number;
   right: boolean;
 }
 
@@ -31,14 +31,11 @@ export async function askObviousQuestions(judge: Judge): Promise<{ passed: boole
   const questions = Object.fromEntries(
     QUESTIONS.map(([instructions]) => [instructions, { type: "noul", instructions } as const]),
   );
-  const answers: ObviousAnswer[] = [];
-  for (const [index, state] of STATES.entries()) {
-    const response = await judge.ask({ state, questions });
-    for (const [question, trueOf] of QUESTIONS) {
-      const { noul: probability } = response.answers[question] as { noul: number };
-      const expected = trueOf === index;
-      answers.push({ state, question, expected, probability, right: expected ? probability > 0.5 : probability < 0.5 });
-    }
-  }
+  const responses = await Promise.all(STATES.map((state) => judge.ask({ state, questions })));
+  const answers = QUESTIONS.map(([question, trueOf]): ObviousAnswer => {
+    const yes = responses.map(({ answers }) => (answers[question] as { noul: number }).noul);
+    const [whereTrue, whereFalse] = [yes[trueOf], yes[1 - trueOf]] as [number, number];
+    return { question, whereTrue, whereFalse, right: whereTrue - whereFalse >= MARGIN };
+  });
   return { passed: answers.filter(({ right }) => !right).length <= TOLERATED_MISSES, answers };
 }
