@@ -47,14 +47,8 @@ export async function stagePackage(
 
 async function installDependencies(folder: string, platform: string, backends: readonly string[]): Promise<void> {
   const { scripts, devDependencies, ...manifest } = await readJson(join(folder, "package.json"));
-  const lock = await readJson(inRepository("package-lock.json"));
   const [os, cpu] = platform.split("-");
-  // npm skips an optional package that is for another system, and has no other way to leave out just some.
-  for (const [path, entry] of Object.entries<{ os?: string[] }>(lock.packages)) {
-    const backend = /@node-llama-cpp\/([^/]+)$/.exec(path)?.[1];
-    if (backend && !backends.includes(backend)) entry.os = [`!${os}`];
-  }
-  await writeJson(join(folder, "package-lock.json"), lock);
+  await writeLock(folder, platform, backends);
   await writeJson(join(folder, "package.json"), manifest);
   npm(
     folder,
@@ -71,6 +65,16 @@ async function installDependencies(folder: string, platform: string, backends: r
     ...manifest,
     bundleDependencies: Object.keys(manifest.dependencies),
   });
+}
+
+/** The checkout's lock file. npm skips an optional package for another system, and has no other way to skip just some. */
+export async function writeLock(folder: string, platform: string, backends: readonly string[]): Promise<void> {
+  const lock = await readJson(inRepository("package-lock.json"));
+  for (const [path, entry] of Object.entries<{ os?: string[] }>(lock.packages)) {
+    const backend = /@node-llama-cpp\/([^/]+)$/.exec(path)?.[1];
+    if (backend && !backends.includes(backend)) entry.os = [`!${platform.split("-")[0]}`];
+  }
+  await writeJson(join(folder, "package-lock.json"), lock);
 }
 
 async function pack(scratch: string): Promise<string> {

@@ -6,14 +6,13 @@ import { expect, test } from "vitest";
 import { prebuiltFile } from "../../src/judge/llama/build-files.js";
 import { once } from "../../src/once.js";
 import { tinyKev } from "../models/fixtures.js";
-import { attempt, inRepo, manifest, newProject, pathWithOnly, run, withNode } from "./fixtures.js";
+import { attempt, backend, inRepo, manifest, newProject, pathWithOnly, run, withNode } from "./fixtures.js";
 
 const BUILD = ["npx", "--no-install", "kevgate", "build"];
 const otherNodes = process.env.KEVGATE_TEST_NODES?.split(delimiter) ?? [];
 const versioned = (name) => `${name}@${manifest.devDependencies[name]}`;
 
 // What docs/install.md gives for a small install. It spares these tests 700 MB each.
-const backend = process.platform === "darwin" ? "mac-arm64-metal" : `linux-${process.arch}`;
 const SMALL = ["--omit=optional", `@node-llama-cpp/${backend}@${manifest.dependencies["node-llama-cpp"]}`];
 
 export function developerSuite({ scratch, clone, tarball }) {

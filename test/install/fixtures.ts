@@ -1,9 +1,11 @@
 import { execFile } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { BACKEND_PACKAGES, inRepository as inRepo, writeLock } from "../../scripts/air-gap/package.js";
+import { PLATFORM } from "../../src/judge/llama/build-files.js";
 
-export const inRepo = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export { inRepo };
+export const backend = BACKEND_PACKAGES[PLATFORM]?.base;
 export const manifest = JSON.parse(readFileSync(inRepo("package.json"), "utf8"));
 
 /** A user's shell has none of what `npm test` adds, and above all not this checkout's tools. */
@@ -49,6 +51,8 @@ export async function snapshot(folder) {
   for (const path of listed.split("\0").filter((path) => path && existsSync(inRepo(path)))) {
     cpSync(inRepo(path), join(folder, path));
   }
+  // npm installs all that the lock file has for each pack and each git install, and no build needs a GPU's libraries.
+  await writeLock(folder, PLATFORM, [backend]);
   await run(folder, ["git", "init", "--quiet"]);
   await run(folder, ["git", "add", "--all"]);
   await run(folder, ["git", "-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-qm", "Snapshot"]);
