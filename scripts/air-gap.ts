@@ -1,4 +1,6 @@
 // Builds one archive that installs and runs with no network and no compiler. docs/air-gap.md describes it.
+import { hash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { cp, mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
@@ -52,14 +54,14 @@ async function buildArchive(file: string, { model = [], bundle = [], ...target }
     await writeFile(join(root, "PLATFORM"), `${target.platform}\n`);
 
     const hashes = new Map(models.map(({ inArchive, sha256 }) => [inArchive, sha256]));
-    const lines: string[] = [];
-    for (const path of (await glob("**", { cwd: root, dot: true })).sort()) {
-      lines.push(`${hashes.get(path) ?? (await hashFile(join(root, path)))}  ${path}\n`);
-    }
+    const paths = (await glob("**", { cwd: root, dot: true })).sort();
+    const lines = paths.map(
+      (path) => `${hashes.get(path) ?? hash("sha256", readFileSync(join(root, path)))}  ${path}\n`,
+    );
     await writeFile(join(root, "SHA256SUMS"), lines.join(""));
 
     const options = { cwd: join(root, ".."), follow: true, portable: true, gzip: file.endsWith("gz") };
-    await writeAtomically(resolve(file), (path) => create({ ...options, file: path }, [name]));
+    await writeAtomically(resolve(file), async (path) => create({ ...options, file: path, sync: true }, [name]));
     await writeFile(`${file}.sha256`, `${await hashFile(file)}  ${basename(file)}\n`);
     console.log(file);
   } finally {

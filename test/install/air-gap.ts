@@ -33,7 +33,9 @@ export function airGapSuite({ scratch, clone, tarball }) {
     const trace = scratch(`${randomUUID()}.trace`);
     const env = { PATH: `${home()}/.local/bin:${await programs()}`, HOME: home(), KEVGATE_CACHE: `${home()}/cache` };
     const namespace = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
-    const strace = ["strace", "-f", "--seccomp-bpf", "-e", "trace=connect,sendto,sendmsg,sendmmsg", "-o", trace];
+    // strace stops a thread at every call until its first traced one, and each thread starts with set_robust_list.
+    const calls = "trace=connect,sendto,sendmsg,sendmmsg,set_robust_list";
+    const strace = ["strace", "-f", "--seccomp-bpf", "-e", calls, "-o", trace];
     const result = await attempt(cwd, [...namespace, ...strace, ...command], env);
     if (!existsSync(trace)) throw new Error(result.stderr);
     const contacts = readFileSync(trace, "utf8").match(/(?<=sa_family=)AF_INET6?, [^}]*/g) ?? [];
