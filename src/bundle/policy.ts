@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { normalize } from "../normalize.js";
 
 export interface Policy {
   /** Line N of the file is `lines[N - 1]`. */
@@ -18,8 +19,7 @@ export function sha256Of(text: string): string {
 
 /** Ignores what editors and git change unasked, none of which moves a line: line endings and trailing space. */
 export function parsePolicy(text: string): Policy {
-  const lines = text
-    .normalize()
+  const lines = normalize(text)
     .trimEnd()
     .split(/\r\n?|\n/)
     .map((line) => line.trimEnd());

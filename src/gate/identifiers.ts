@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, JsonNumber, membersOf } from "../judge/json.js";
+import { normalize } from "../normalize.js";
 
 export interface Identifier {
   field: string;
@@ -25,7 +26,7 @@ export function wordsOf(text: string): string {
   const unescaped = text.replace(/\\(?:u([\da-f]{4})|[nrt])/gi, (_, code) =>
     code ? String.fromCharCode(Number.parseInt(code, 16)) : " ",
   );
-  return ` ${unescaped.normalize().toLowerCase()} `.replace(UNSPACED, " $& ").replace(/[^\p{L}\p{N}]+/gu, " ");
+  return ` ${normalize(unescaped).toLowerCase()} `.replace(UNSPACED, " $& ").replace(/[^\p{L}\p{N}]+/gu, " ");
 }
 
 /** Tests the result of `wordsOf` for an identifier as whole words, however its own separators were written. */

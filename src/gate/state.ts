@@ -5,6 +5,7 @@ import type { Policy } from "../bundle/policy.js";
 import type { AgentMessage, Message, ToolCall, ToolResult } from "../conversation/message.js";
 import { dateOf, type Moment, wallClockOf } from "../conversation/time.js";
 import { isJsonObject } from "../judge/json.js";
+import { normalize } from "../normalize.js";
 import { annotateDates, exactJsonOf, flatten } from "./flatten.js";
 import { mustGiveWay } from "./pace.js";
 import { quote, word } from "./quote.js";
@@ -41,7 +42,7 @@ const linesOf = (lines: readonly string[]): string => lines.map((line) => `${lin
 /** A system prompt that holds most of the policy loses those lines: the judge has just read them. */
 function withoutPolicy(prompt: string, policy: Policy | undefined): string {
   const policyLines = new Set(policy?.lines.map((line) => line.trim()).filter(Boolean));
-  const lines = prompt.split("\n").map((line) => line.trim().normalize());
+  const lines = prompt.split("\n").map((line) => normalize(line.trim()));
   if (new Set(lines.filter((line) => policyLines.has(line))).size <= policyLines.size / 2) return prompt;
   const marker = "[the policy above]";
   return lines
