@@ -51,7 +51,7 @@ export const replyTargets: Record<string, Target> = {
         // The model is told this one, and asked again.
         if (!(error instanceof SyntaxError)) throw error;
       }
-      if (value && text.split("\n```").length === 3) assert.deepEqual(found, value);
+      if (value && text.match(/(?:^|>) *```/gm)?.length === 2) assert.deepEqual(found, value);
       return found !== undefined;
     },
   ),

@@ -5,6 +5,7 @@ import { jsonOrUndefined, readJsonOrLines } from "../../src/conversation/shape.j
 import { dateOf, inZone, readNow } from "../../src/conversation/time.js";
 import { InputError } from "../../src/errors.js";
 import { readDocuments, recordsOf } from "../../src/evaluation/readers/document.js";
+import { withoutNonNumbers } from "../../src/evaluation/readers/non-numbers.js";
 import { readPythonCalls } from "../../src/evaluation/readers/python-call.js";
 import { annotateDates, flatten } from "../../src/gate/flatten.js";
 import { withDateFacts } from "../../src/judge/format/date-facts.js";
@@ -126,6 +127,19 @@ export const textTargets: Record<string, Target> = {
       // The streaming parser, which is a library's, can drop a U+FEFF inside a string.
       if (whole === undefined || isRepeated || text.includes("\ufeff")) return !records.includes(undefined);
       assert.equal(JSON.stringify(records), JSON.stringify(recordsOf("f", whole).map((each) => Object(each).value)));
+    },
+  ),
+
+  "python-json": target(
+    (m) => ({
+      text: m.text(['[NaN,"a\\"NaN",-Infinity]\n{"b":Infinity,"c":-1}'], ["NaN", "-", "Inf"]),
+      cut: m.below(50),
+    }),
+    async ({ text, cut }) => {
+      const chunks: Buffer[] = [];
+      for await (const chunk of withoutNonNumbers(inTwo(Buffer.from(text), cut))) chunks.push(chunk);
+      const expected = text.replace(/("(?:[^"\\\n]|\\[^\n])*"?)|NaN|-?Infinity/g, (_, string) => string ?? "null");
+      assert.deepEqual(Buffer.concat(chunks), Buffer.from(expected));
     },
   ),
 

@@ -14,10 +14,11 @@ import { type Target, target } from "./mutator.js";
 const STREAMS = ['event: a\ndata: {"type":"a"}\n\n: ping\n\ndata: {"b":\r\ndata: 1}\r\n\r\ndata: [DONE]\n\n'];
 const BODIES = ['{ "a": [{"b": 1.0}, "c", [2]], "2": {"d": 9007199254740993, "d": null}, "\\u0065": "" }'];
 
-/** Arguments that a provider sent as text in place of an object are passed on as that text, in quotes. */
+/** Arguments that a provider sent as text or null in place of an object are passed on as they came. */
 function meaningOf(args: string): unknown {
   const value = jsonOrUndefined(args.trim() || "{}");
-  return typeof value === "string" ? meaningOf(value) : (value ?? args.trim());
+  if (value === undefined) return args.trim();
+  return typeof value === "string" ? meaningOf(value) : (value ?? {});
 }
 
 /** A stream that is written anew must give a client the very calls that were checked. */
