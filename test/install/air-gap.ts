@@ -21,22 +21,26 @@ const SITE_PROGRAMS = [
   "strace",
   "unshare",
 ];
+const LOOPBACK_ONLY = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
 const EXAMPLE = "site/kevgate/examples/returns";
 const GATE = ["--bundle", "site/bundles/bundle", "--model", "tiny.gguf", "--json"];
 
 export function airGapSuite({ scratch, clone, tarball }) {
   const home = () => scratch("air-gap");
   const programs = once(async () => pathWithOnly(scratch("site-programs"), SITE_PROGRAMS));
+  const site = async () => ({
+    PATH: `${home()}/.local/bin:${await programs()}`,
+    HOME: home(),
+    KEVGATE_CACHE: `${home()}/cache`,
+  });
 
   /** Runs with loopback only, an empty home and no compiler. `contacts` has every address that a process tried. */
   async function offline(command, cwd = home()) {
     const trace = scratch(`${randomUUID()}.trace`);
-    const env = { PATH: `${home()}/.local/bin:${await programs()}`, HOME: home(), KEVGATE_CACHE: `${home()}/cache` };
-    const namespace = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
     // strace stops a thread at every call until its first traced one, and each thread starts with set_robust_list.
     const calls = "trace=connect,sendto,sendmsg,sendmmsg,set_robust_list";
     const strace = ["strace", "-f", "--seccomp-bpf", "-e", calls, "-o", trace];
-    const result = await attempt(cwd, [...namespace, ...strace, ...command], env);
+    const result = await attempt(cwd, [...LOOPBACK_ONLY, ...strace, ...command], await site());
     if (!existsSync(trace)) throw new Error(result.stderr);
     const contacts = readFileSync(trace, "utf8").match(/(?<=sa_family=)AF_INET6?, [^}]*/g) ?? [];
     return { ...result, contacts };
@@ -134,7 +138,7 @@ export function airGapSuite({ scratch, clone, tarball }) {
       await installed();
       const project = newProject(scratch("air-gapped-project"));
       await run(project, ["tar", "cf", "kevgate.tar", "-C", join(home(), "site"), "kevgate"]);
-      await silently(["npm", "install", "--offline", "--no-update-notifier", "./kevgate.tar"], 0, project);
+      await run(project, [...LOOPBACK_ONLY, "npm", "install", "--offline", "./kevgate.tar"], await site());
       expect(await silently(["node", "check.mjs", "tiny.gguf"], 0, project)).toMatch(/^checked/);
     });
 
