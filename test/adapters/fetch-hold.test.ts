@@ -76,7 +76,7 @@ describe.each(modes)("$name", ({ format, stream }) => {
     const response = await post(impatient);
     await vi.waitFor(() => expect(slow.signal).toBeDefined());
     await response.body.cancel();
-    expect([slow.signal.aborted, seen[0].signal.aborted]).toEqual([true, true]);
+    await vi.waitFor(() => expect([slow.signal.aborted, seen[0].signal.aborted]).toEqual([true, true]));
   });
 
   test("fails the body when aborted after the headers", async () => {
