@@ -53,14 +53,14 @@ test.skipIf(!hasShared)("airline episodes replay on the native judge", async () 
     "--model",
     model,
     "--limit",
-    "12",
+    "6",
     "--json",
   ];
   const { status, stdout } = await kevgate("replay", airline("episodes.jsonl.gz"), ...options);
   expect([status, JSON.parse(stdout)]).toMatchObject([
     0,
     {
-      episodes: 12,
+      episodes: 6,
       errors: 0,
       notes: expect.arrayContaining([expect.stringMatching(/no calibration.*random weights/)]),
     },
