@@ -25,7 +25,7 @@ export function developerSuite({ scratch, clone, tarball }) {
   const gitUrl = async () => `git+${pathToFileURL(await clone())}`;
   const fromTarball = once(async () => {
     const others = [...Object.keys(manifest.peerDependencies), "@types/node"].map(versioned);
-    return install("tarball", "--ignore-scripts", await tarball(), ...others, ...SMALL);
+    return install("tarball", "--ignore-scripts", await tarball(), ...others);
   });
   const fromGit = once(async () => install("git", await gitUrl(), ...SMALL));
   const fromGitWithoutScripts = once(async () => {
