@@ -69,7 +69,7 @@ export function developerSuite({ scratch, clone, tarball }) {
 
     const tsc = [inRepo("node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "--types", "node"];
     await run(project, [...tsc, "types.mts"]);
-    // The frameworks' and node-llama-cpp's own declarations need it.
+    // The frameworks' own declarations need it.
     await run(project, [...tsc, "--skipLibCheck", "other-types.mts"]);
   });
 

@@ -2,13 +2,10 @@ import { basename, dirname } from "node:path";
 import { getLlama, type Llama, LlamaLogLevel } from "node-llama-cpp";
 import { KevgateError, messageOf } from "../../errors.js";
 import { type Addon, loadAddon } from "./addon.js";
-import { sharesAttention } from "./settings.js";
+import { BACKENDS, type Backend, sharesAttention } from "./settings.js";
 
 /** The addon passes llama.cpp's structs by value, so any other release could corrupt memory. */
 export const LLAMA_RELEASE = "v0.9.0";
-
-const BACKENDS = ["cpu", "cuda", "metal", "vulkan"] as const;
-export type Backend = (typeof BACKENDS)[number];
 
 const NEEDS =
   "It needs kevgate's optional dependencies, installed on this platform, and on Linux glibc 2.34 or later, " +

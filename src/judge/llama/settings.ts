@@ -1,5 +1,7 @@
 import type { ContextSettings } from "./addon.js";
-import type { Backend } from "./runtime.js";
+
+export const BACKENDS = ["cpu", "cuda", "metal", "vulkan"] as const;
+export type Backend = (typeof BACKENDS)[number];
 
 export interface Settings extends ContextSettings {
   /** The most questions in one pass. The remaining sequences hold checkpoints. */

@@ -1,7 +1,7 @@
 import { catalogue, DEFAULT_MODEL } from "../../models/catalogue.js";
 import { type KevShapeName, kevShapes } from "../../models/kev-shapes.js";
 import { DEFAULT_CONTEXTS, kevContextBytes } from "../llama/memory.js";
-import type { Backend } from "../llama/runtime.js";
+import type { Backend } from "../llama/settings.js";
 import { TUNINGS } from "../llama/settings.js";
 
 /** Larger models are a choice of accuracy over speed, which is the user's to make. */

@@ -2,7 +2,7 @@ import { messageOf } from "../../errors.js";
 import { DEFAULT_MODEL } from "../../models/catalogue.js";
 import { listModels, listOtherModels, locateModel } from "../../models/store.js";
 import { ramBytes } from "../llama/memory.js";
-import type { Backend } from "../llama/runtime.js";
+import type { Backend } from "../llama/settings.js";
 import { type EntryFit, fitCatalogue } from "./catalogue-fit.js";
 import { askObviousQuestions, type ObviousAnswer } from "./obvious-questions.js";
 
@@ -62,7 +62,9 @@ async function checkArithmetic(): Promise<Finding> {
   const error = await arithmeticError();
   const detail = `a tiny built-in model is ${error.toFixed(4)} from its known probabilities`;
   if (error <= ARITHMETIC_TOLERANCE) return { status: "ok", detail };
-  return { status: "failed", detail: `${detail}, so the backend computes wrongly. Try KEVGATE_BACKEND=cpu` };
+  // Apple silicon has only a Metal build.
+  const advice = process.platform === "darwin" ? "Use a judge on another machine" : "Try KEVGATE_BACKEND=cpu";
+  return { status: "failed", detail: `${detail}, so the backend computes wrongly. ${advice}` };
 }
 
 async function askModel(model: string): Promise<Finding & { answers: ObviousAnswer[] }> {

@@ -1,7 +1,6 @@
 // Each expected error shows that a type has not become `any`.
 import type { Gate } from "kevgate";
 import { gateMiddleware as forAi } from "kevgate/ai";
-import { openNativeJudge } from "kevgate/judge";
 import { gateMiddleware as forLangChain } from "kevgate/langchain";
 import { gateModel } from "kevgate/openai-agents";
 
@@ -13,5 +12,3 @@ export const ai: number = forAi(gate);
 export const langChain: number = forLangChain(gate);
 // @ts-expect-error
 gateModel(1, gate);
-// @ts-expect-error
-await openNativeJudge(1);

@@ -3,6 +3,7 @@ import { createGate, type Verdict } from "kevgate";
 import { compile } from "kevgate/compiler";
 import { replay } from "kevgate/evaluation";
 import { gatedFetch } from "kevgate/fetch";
+import { openNativeJudge } from "kevgate/judge";
 
 const gate = await createGate({ bundle: "bundle", judge: false });
 export const verdict: Verdict = await gate.check({ messages: [], proposal: { role: "assistant", content: "Hello" } });
@@ -14,3 +15,5 @@ await createGate({ bundle: 1 });
 await compile({ policy: 1 });
 // @ts-expect-error
 await replay(1);
+// @ts-expect-error
+await openNativeJudge(1);
