@@ -19,7 +19,11 @@ test("0 of n gets Clopper-Pearson's bound, and one task says almost nothing", ()
   expect(rate([{ hits: 5, total: 10 }]).interval.low).toBeLessThan(0.02);
   expect(meanDifference([1, 1, 0.5]).interval.low).toBeLessThan(0);
   expect(meanDifference(times(50, () => 0)).interval.high).toBeCloseTo(0.0711, 4);
-  expect([rate([{ hits: 0, total: 0 }]), meanDifference([]), bootstrap([1], ([x]) => x)]).toEqual([null, null, null]);
+  expect([rate([{ hits: 0, total: 0 }]), meanDifference([]), bootstrap(1, ([x]) => x).interval]).toEqual([
+    null,
+    null,
+    null,
+  ]);
 });
 
 test("about 95 intervals in 100 hold the true rate of clustered calls", () => {

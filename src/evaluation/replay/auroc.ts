@@ -1,4 +1,4 @@
-import { groups } from "d3-array";
+import { sort } from "d3-array";
 import { bootstrap } from "../statistics.js";
 import type { Auroc } from "./result.js";
 import type { Row } from "./rows.js";
@@ -12,21 +12,26 @@ export function aurocOf(rows: readonly Scored[]): Auroc {
   const counts = { right: scored.length - wrong, wrong };
   if (counts.right === 0 || wrong === 0) return counts;
 
-  // Sorted once: a resample only changes how often each task counts.
-  const ties = groups(scored, ({ judgeScore }) => judgeScore as number).sort(([a], [b]) => a - b);
-  const areaOf = (sample: readonly string[]): number => {
-    const weights = new Map<string, number>();
-    for (const task of sample) weights.set(task, (weights.get(task) ?? 0) + 1);
-    let [wrongs, rights, inOrder] = [0, 0, 0];
-    for (const [, tie] of ties) {
-      const here = { right: 0, wrong: 0 };
-      for (const { task, label } of tie) here[label as keyof typeof here] += weights.get(task) ?? 0;
-      inOrder += here.right * (wrongs + here.wrong / 2);
-      wrongs += here.wrong;
-      rights += here.right;
+  const tasks = new Map([...new Set(scored.map(({ task }) => task))].sort().map((task, number) => [task, number]));
+  // Sorted once, into typed arrays: a resample only changes how often each task counts.
+  const sorted = sort(scored, ({ judgeScore }) => judgeScore);
+  const taskAt = Uint32Array.from(sorted, ({ task }) => tasks.get(task) as number);
+  const isWrongAt = Uint8Array.from(sorted, ({ label }) => Number(label === "wrong"));
+  const scoreAt = Float64Array.from(sorted, ({ judgeScore }) => judgeScore as number);
+
+  const area = bootstrap(tasks.size, (weights) => {
+    let [wrongs, rights, inOrder, tiedWrongs, tiedRights] = [0, 0, 0, 0, 0];
+    for (let at = 0; at < sorted.length; at++) {
+      const weight = weights[taskAt[at] as number] as number;
+      if (isWrongAt[at]) tiedWrongs += weight;
+      else tiedRights += weight;
+      if (scoreAt[at] === scoreAt[at + 1]) continue;
+      inOrder += tiedRights * (wrongs + tiedWrongs / 2);
+      wrongs += tiedWrongs;
+      rights += tiedRights;
+      tiedWrongs = tiedRights = 0;
     }
     return inOrder / (wrongs * rights);
-  };
-  const tasks = [...new Set(scored.map(({ task }) => task))].sort();
-  return { ...counts, area: { value: areaOf(tasks), interval: bootstrap(tasks, areaOf) } };
+  });
+  return { ...counts, area };
 }

@@ -1,5 +1,5 @@
 import { sum } from "../../sum.js";
-import { bootstrap } from "../statistics.js";
+import { pooled } from "../statistics.js";
 import { byLabel, byTask, ratesByKind } from "./rates.js";
 import type { Comparison, Difference, Resampled, Setup } from "./result.js";
 import { isUnchecked, placeOf, proposalOf, type Row } from "./rows.js";
@@ -12,10 +12,7 @@ const shiftOf = ({ first, second }: Difference): number => Math.sign(second.leng
 /** Both gates saw the same calls, so each resample of tasks is the same for both. */
 function changeIn(pairs: readonly Difference[]): Resampled | undefined {
   if (pairs.length === 0) return undefined;
-  const tasks = byTask(pairs).map((own) => ({ shift: sum(own.map(shiftOf)), total: own.length }));
-  const change = (sample: readonly (typeof tasks)[number][]): number =>
-    sum(sample.map(({ shift }) => shift)) / sum(sample.map(({ total }) => total));
-  return { value: change(tasks), interval: bootstrap(tasks, change) };
+  return pooled(byTask(pairs).map((own) => ({ hits: sum(own.map(shiftOf)), total: own.length })));
 }
 
 /** A call that only one gate checks, say because the other takes it for a read, passes the other. */

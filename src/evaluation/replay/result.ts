@@ -2,7 +2,7 @@
 import type { Bundle } from "../../bundle/bundle.js";
 import type { Message, ToolCall } from "../../conversation/message.js";
 import type { CallVerdict, Finding } from "../../gate/verdict.js";
-import type { Estimate, Interval } from "../statistics.js";
+import type { Estimate, Resampled } from "../statistics.js";
 
 /** `rejected` is a call without a label whose tool returned an error. */
 export const LABELS = ["right", "wrong", "rejected", "unlabelled"] as const;
@@ -14,13 +14,7 @@ export type Kind = (typeof KINDS)[number];
 
 export type Counts = Record<Label, { total: number; flagged: number }>;
 
-export type { Estimate };
-
-/** Its interval is null when resampling the tasks shows no spread, as with one task. */
-export interface Resampled {
-  value: number;
-  interval: Interval | null;
-}
+export type { Estimate, Resampled };
 
 export interface Rate {
   total: number;
