@@ -7,7 +7,7 @@ import { pickSamples, type Sample } from "../src/evaluation/bench/samples.js";
 import { timeRound } from "../src/evaluation/bench/scenarios.js";
 import { syntheticWorkload } from "../src/evaluation/bench/synthetic.js";
 import { DecisionGate, type Gate } from "../src/gate/gate.js";
-import { clearRenderedResults } from "../src/gate/state.js";
+import { clearRenderedResults } from "../src/gate/state/render.js";
 import { renderRequest, textsOf } from "../src/judge/format/request.js";
 import type { Judge } from "../src/judge/judge.js";
 import type { NativeJudge } from "../src/judge/loaded-judge.js";

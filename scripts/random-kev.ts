@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { Command, Option } from "commander";
 import { InputError, messageOf } from "../src/errors.js";
 import { withProgressBar } from "../src/models/progress-bar.js";
-import { kevShapes, writeRandomKev } from "../src/models/random-kev.js";
+import { kevShapes, writeRandomKev } from "../src/models/random/kev.js";
 import { tensorTypes } from "../src/models/tensor-types.js";
 import { readText } from "../src/read-text.js";
 

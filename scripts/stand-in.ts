@@ -4,13 +4,13 @@ import { fileURLToPath } from "node:url";
 import { Command, Option } from "commander";
 import { messageOf } from "../src/errors.js";
 import { cacheDir } from "../src/models/cache-dir.js";
-import { downloadVerified } from "../src/models/download.js";
+import { downloadVerified } from "../src/models/hub/download.js";
 import { withLock } from "../src/models/lock.js";
 import { type OnProgress, withProgressBar } from "../src/models/progress-bar.js";
 import { type TensorType, tensorTypes } from "../src/models/tensor-types.js";
 import { convertSmolLm2, SOURCE_FILES } from "./stand-in/convert.js";
 
-export { DownloadError } from "../src/models/hub.js";
+export { DownloadError } from "../src/models/hub/hub.js";
 
 const SIZES = ["360M", "135M"] as const;
 export type StandInSize = (typeof SIZES)[number];

@@ -1,5 +1,6 @@
 import pTimeout from "p-timeout";
 
+/** About 24 days, the longest that a timer can wait. */
 export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Rejects as soon as the signal aborts, even where the work ignores it. */

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Llm } from "../../src/compiler/index.js";
 import type { ChatMessage, Judge } from "../../src/index.js";
-import { writeRandomKev } from "../../src/models/random-kev.js";
+import { writeRandomKev } from "../../src/models/random/kev.js";
 
 export const SIZES = {
   small: { lookUps: 1, episodes: 300, cases: 10, model: "tiny" },

@@ -1,12 +1,13 @@
 // The readers of conversations, tool definitions, transcripts and decision records.
+
 import assert from "node:assert/strict";
 import { fromAnthropic } from "../../src/conversation/anthropic.js";
 import type { Fields } from "../../src/conversation/chat-builder.js";
+import { callsOf } from "../../src/conversation/message.js";
 import { readMessages } from "../../src/conversation/openai.js";
 import { fromResponses } from "../../src/conversation/responses.js";
 import { readTools } from "../../src/conversation/tools.js";
 import { readEpisode } from "../../src/evaluation/episode.js";
-import { callsOf } from "../../src/evaluation/readers/transcript.js";
 import { standardSchema } from "../../src/gate/checks/schema-dialects.js";
 import { decide } from "../../src/gate/decide.js";
 import { readRecord } from "../../src/gate/record.js";

@@ -7,7 +7,7 @@ import { InputError } from "../../src/errors.js";
 import { readDocuments, recordsOf } from "../../src/evaluation/readers/document.js";
 import { withoutNonNumbers } from "../../src/evaluation/readers/non-numbers.js";
 import { readPythonCalls } from "../../src/evaluation/readers/python-call.js";
-import { annotateDates, flatten } from "../../src/gate/flatten.js";
+import { annotateDates, flatten } from "../../src/gate/state/flatten.js";
 import { withDateFacts } from "../../src/judge/format/date-facts.js";
 import { parseExactJson, stringifyExactJson } from "../../src/judge/json.js";
 import { encodeInput } from "../../src/sandbox/harness.js";

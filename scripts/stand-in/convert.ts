@@ -8,7 +8,7 @@ import {
   type WriteOptions,
   writeGguf,
 } from "../../src/models/gguf-writer.js";
-import { TokenType } from "../../src/models/random-vocabulary.js";
+import { TokenType } from "../../src/models/random/vocabulary.js";
 import { type TensorType, tensorTypes } from "../../src/models/tensor-types.js";
 import { readText } from "../../src/read-text.js";
 import { readSafetensors, type StoredTensor } from "./safetensors.js";

@@ -2,7 +2,8 @@ import type { Calibration } from "./calibration.js";
 import type { Policy } from "./policy.js";
 import type { Rule } from "./rule.js";
 
-export type ToolRole = "read" | "write" | "handoff";
+export const ROLES = ["read", "write", "handoff"] as const;
+export type ToolRole = (typeof ROLES)[number];
 
 export interface BundleQuestion {
   id: string;

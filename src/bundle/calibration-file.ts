@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { z } from "zod";
 import { describeIssues } from "../conversation/shape.js";
+import { sha256Of } from "../sha256.js";
 import { type Calibration, isSameJudge, type JudgeIdentity } from "./calibration.js";
 import type { BundleFolder } from "./folder.js";
-import { sha256Of } from "./policy.js";
 
 export const CALIBRATIONS = "calibrations";
 const FORMAT = 1;

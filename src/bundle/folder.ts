@@ -5,7 +5,7 @@ import { describeIssues } from "../conversation/shape.js";
 import { messageOf } from "../errors.js";
 import { INPUT_LIMITS } from "../limits.js";
 import { readText } from "../read-text.js";
-import { sha256Of } from "./policy.js";
+import { sha256Of } from "../sha256.js";
 import { readYaml } from "./yaml.js";
 
 type Fields<Shape extends Record<string, z.ZodType>> = { [Key in keyof Shape]?: z.output<Shape[Key]> };
@@ -36,7 +36,7 @@ export class BundleFolder {
     if (target === undefined) return this.report(file, "the file is missing");
     if (!isInside(this.root, target)) return this.report(file, "the path leaves the bundle's folder");
     try {
-      const text = (await readText(target, INPUT_LIMITS.bundleFileBytes)).replace(/\r\n?/g, "\n");
+      const text = await readText(target, INPUT_LIMITS.bundleFileBytes);
       this.#texts.set(file, text.trimEnd());
       return text;
     } catch (error) {

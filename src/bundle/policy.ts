@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { normalize } from "../normalize.js";
+import { sha256Of } from "../sha256.js";
 
 export interface Policy {
   /** Line N of the file is `lines[N - 1]`. */
@@ -11,10 +11,6 @@ export interface PolicyLine {
   line: number;
   /** Absent when the gate was not given the policy's text. */
   text?: string;
-}
-
-export function sha256Of(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
 }
 
 /** Ignores what editors and git change unasked, none of which moves a line: line endings and trailing space. */

@@ -1,8 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { SCENARIOS, type Scenario } from "../evaluation/bench/scenarios.js";
 import { type KevShapeName, kevShapes } from "../models/kev-shapes.js";
-import { pinOption } from "./gate-commands.js";
-import { listOf, positiveInteger } from "./option-values.js";
+import { pinOption } from "./gate-flags.js";
+import { listOf, oneOf, positiveInteger } from "./option-values.js";
 
 export interface BenchFlags {
   model?: string[];
@@ -24,14 +24,6 @@ export interface BenchFlags {
   chart?: string;
   json?: boolean;
 }
-
-const oneOf =
-  <T extends string>(choices: readonly T[]) =>
-  (text: string): T => {
-    const choice = choices.find((known) => known.toLowerCase() === text.toLowerCase());
-    if (choice) return choice;
-    throw new InvalidArgumentError(`Expected one of ${choices.join(", ")}.`);
-  };
 
 export function addBenchCommand(program: Command): void {
   const shapes = Object.keys(kevShapes);

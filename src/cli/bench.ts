@@ -15,13 +15,14 @@ import { llamaRuntime } from "../judge/llama/runtime.js";
 import { openNativeJudge } from "../judge/native-judge.js";
 import { remoteJudge } from "../judge/remote/index.js";
 import { cacheDir } from "../models/cache-dir.js";
-import { DEFAULT_MODEL } from "../models/catalogue.js";
+import { DEFAULT_MODEL } from "../models/default-model.js";
 import { formatBytes } from "../models/disk.js";
 import { withProgressBar } from "../models/progress-bar.js";
-import { type KevShapeName, randomKevBytes, writeRandomKev } from "../models/random-kev.js";
+import { type KevShapeName, randomKevBytes, writeRandomKev } from "../models/random/kev.js";
 import { locateModel } from "../models/store.js";
 import type { BenchFlags } from "./bench-command.js";
 import { announce } from "./judge.js";
+import { printJson } from "./output.js";
 import { formatTable } from "./table.js";
 
 const FORMAT_VERSION = 1;
@@ -72,7 +73,7 @@ export async function runBench(flags: BenchFlags): Promise<void> {
   if (flags.json) {
     const machine = { cpu: cpus()[0]?.model, memoryBytes: totalmem(), platform: `${process.platform}-${process.arch}` };
     const workload = plan.workload?.name ?? "synthetic";
-    console.log(JSON.stringify({ version: FORMAT_VERSION, machine, workload, rows: results.flat() }, null, 2));
+    printJson({ version: FORMAT_VERSION, machine, workload, rows: results.flat() });
   }
   if (flags.chart) await writeFile(flags.chart, (await import("../evaluation/bench/chart.js")).benchChart(results));
   if (failures.length > 0) throw new KevgateError(failures.map(messageOf).join("\n"));

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { loadFirst } from "../judge/llama/build-files.js";
+import { printResult } from "./output.js";
 
 export function addBuildCommand(program: Command): void {
   program
@@ -10,6 +11,6 @@ export function addBuildCommand(program: Command): void {
       const { buildAddon } = await import("../judge/llama/build.js");
       const path = buildAddon({ fresh: true });
       loadFirst([path]);
-      console.log(json ? JSON.stringify({ path }, null, 2) : `The addon is at ${path}`);
+      printResult({ json }, { path }, () => `The addon is at ${path}`);
     });
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
-import { gateCommand } from "./gate-commands.js";
-import { addEpisodeFlags, type EpisodeFlags, share } from "./replay-command.js";
+import { addEpisodeFlags, type EpisodeFlags } from "./episode-flags.js";
+import { gateCommand } from "./gate-flags.js";
+import { share } from "./option-values.js";
 
 export interface CalibrateFlags extends EpisodeFlags {
   falseFlagRate?: number;

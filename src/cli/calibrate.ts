@@ -1,9 +1,11 @@
 import { type CalibrationResult, calibrate } from "../evaluation/calibrate/calibrate.js";
 import type { ChosenThreshold } from "../evaluation/calibrate/threshold.js";
+import { counted } from "../text.js";
 import type { CalibrateFlags } from "./calibrate-command.js";
 import { EXIT } from "./exit-status.js";
+import { printResult } from "./output.js";
 import { statusOfGaps } from "./replay.js";
-import { counted, lines, percent, rateCell, ratesTable } from "./replay-cells.js";
+import { lines, percent, rateCell, ratesTable } from "./replay-cells.js";
 import { withProgress } from "./replay-progress.js";
 
 function thresholdText({ value, falseFlagRate, chosenOn, heldOut }: ChosenThreshold): string {
@@ -49,6 +51,6 @@ export async function runCalibrate(files: string[], flags: CalibrateFlags): Prom
   const result = await withProgress(files, flags, (options) =>
     calibrate({ ...options, bundle: options.bundle as string, falseFlagRate, dryRun }),
   );
-  console.log(flags.json ? JSON.stringify(result, null, 2) : formatCalibrated(result));
+  printResult(flags, result, () => formatCalibrated(result));
   return statusOfGaps(result) ?? EXIT.done;
 }

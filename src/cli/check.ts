@@ -5,8 +5,9 @@ import { type Episode, readEpisode } from "../evaluation/episode.js";
 import { isMessage } from "../evaluation/readers/message-log.js";
 import { formatVerdict } from "../gate/format.js";
 import { EXIT } from "./exit-status.js";
-import type { GateFlags } from "./gate-commands.js";
+import type { GateFlags } from "./gate-flags.js";
 import { readJsonFile, withGate } from "./open-gate.js";
+import { printResult } from "./output.js";
 
 const STATUS = { pass: EXIT.done, flag: EXIT.flagged, error: EXIT.couldNotCheck };
 
@@ -23,10 +24,13 @@ function readConversation(value: unknown): { episode: Episode; proposal: AgentMe
 
 export async function runCheck(file: string, flags: GateFlags): Promise<number> {
   const { episode, proposal } = await readJsonFile(file, readConversation);
-  const history = episode.messages.slice(0, -1);
-  const verdict = await withGate(flags, (gate, settingOf) =>
-    gate.checkRead(proposal, { history, ...settingOf(episode, readNow) }),
-  );
-  console.log(flags.json ? JSON.stringify(verdict, null, 2) : formatVerdict(verdict));
+  // What the options say comes before what the file says of itself.
+  const setting = {
+    history: episode.messages.slice(0, -1),
+    now: flags.now === undefined ? (episode.now ?? readNow()) : readNow(flags.now),
+    tools: flags.tools === undefined ? episode.tools : undefined,
+  };
+  const verdict = await withGate(flags, (gate) => gate.checkRead(proposal, setting));
+  printResult(flags, verdict, () => formatVerdict(verdict));
   return STATUS[verdict.outcome];
 }

@@ -1,6 +1,5 @@
 import { type Command, Option } from "commander";
-import { pinOption } from "./gate-commands.js";
-import { addJudgeFlags, type JudgeFlags } from "./judge-flags.js";
+import { addJudgeFlags, type JudgeFlags, noJudge } from "./judge-flags.js";
 import { listOf, positiveInteger } from "./option-values.js";
 
 export interface CompileFlags extends JudgeFlags {
@@ -25,20 +24,7 @@ export interface CompileFlags extends JudgeFlags {
   json?: boolean;
 }
 
-export interface TestFlags {
-  bundle: string;
-  bundleSha256?: string;
-  policy?: string;
-  tools?: string;
-  now?: string;
-  coverage?: boolean;
-  json?: boolean;
-}
-
-/** Accepted, so that one set of gate options serves every command. */
-const noJudge = (): Option => new Option("--no-judge").conflicts(["model", "judgeUrl"]).hideHelp();
-
-export function addCompileCommands(program: Command): void {
+export function addCompileCommand(program: Command): void {
   const compile = program
     .command("compile")
     .description("compile a written policy into a bundle; with a judge and episodes, calibrate it too")
@@ -70,22 +56,5 @@ export function addCompileCommands(program: Command): void {
     .action(async (flags: CompileFlags) => {
       const { runCompile } = await import("./compile.js");
       process.exitCode = await runCompile(flags);
-    });
-
-  program
-    .command("test")
-    .description("run a bundle's cases and your own, with no model")
-    .argument("[files...]", "case files besides those in the bundle's cases/")
-    .requiredOption("--bundle <dir>", "the bundle's folder")
-    .addOption(pinOption())
-    .option("--policy <file>", "the policy, when the bundle does not hold it")
-    .option("--tools <file>", "the agent's tool definitions, to check the bundle against")
-    .option("--now <iso>", "the time for cases that give none")
-    .option("--coverage", "list the policy's clauses that nothing enforces")
-    .addOption(noJudge())
-    .option("--json", "print one JSON value")
-    .action(async (files: string[], flags: TestFlags) => {
-      const { runTest } = await import("./test.js");
-      process.exitCode = await runTest(files, flags);
     });
 }

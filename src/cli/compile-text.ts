@@ -1,6 +1,5 @@
 import type { CompileResult, FinishedCompile, PendingCompile } from "../compiler/compile.js";
-import { printable } from "../gate/format.js";
-import { shorten } from "../gate/quote.js";
+import { printable, shorten } from "../text.js";
 import { formatCalibrated } from "./calibrate.js";
 import { formatTable } from "./table.js";
 import { testLines } from "./test.js";

@@ -4,11 +4,11 @@ import { compile, type PendingCompile } from "../compiler/compile.js";
 import type { LlmOptions } from "../compiler/llm/llm.js";
 import type { CompileOptions } from "../compiler/options.js";
 import { InputError } from "../errors.js";
-import { printable } from "../gate/format.js";
 import type { CompileFlags } from "./compile-command.js";
 import { formatCompile } from "./compile-text.js";
 import { EXIT } from "./exit-status.js";
 import { gateOptionsOf } from "./open-gate.js";
+import { printResult, tell } from "./output.js";
 
 const POLL_MS = 500;
 /** A provider's usual variable is used for that provider alone. */
@@ -45,7 +45,7 @@ export async function runCompile(flags: CompileFlags): Promise<number> {
     llm: llmOf(flags),
     onProgress(message) {
       // With --wait, each round goes over the stored answers again.
-      if (!flags.wait || !said.has(message)) console.error(message.split("\n").map(printable).join("\n"));
+      if (!flags.wait || !said.has(message)) tell(message);
       said.add(message);
     },
   };
@@ -55,6 +55,6 @@ export async function runCompile(flags: CompileFlags): Promise<number> {
     await answersTo(result);
     result = await compile(options);
   }
-  console.log(flags.json ? JSON.stringify(result, null, 2) : formatCompile(result, out));
+  printResult(flags, result, () => formatCompile(result, out));
   return result.status === "done" ? EXIT.done : EXIT.couldNotCheck;
 }

@@ -1,15 +1,15 @@
-import { createRequire } from "node:module";
 import { messageOf } from "../errors.js";
-import { printable } from "../gate/format.js";
 import { type Diagnosis, diagnose, type Finding } from "../judge/self-test/diagnose.js";
 import { cacheDir } from "../models/cache-dir.js";
 import { formatBytes } from "../models/disk.js";
+import { PACKAGE } from "../package.js";
 import { Sandbox } from "../sandbox/sandbox.js";
+import { printable } from "../text.js";
 import type { DoctorFlags } from "./doctor-command.js";
 import { EXIT } from "./exit-status.js";
+import { printJson } from "./output.js";
 import { formatTable } from "./table.js";
 
-const { version } = createRequire(import.meta.url)("../../package.json");
 const EXIT_OF = { ok: EXIT.done, failed: EXIT.flagged, untested: EXIT.couldNotCheck };
 
 export async function runDoctor({ model, json }: DoctorFlags): Promise<void> {
@@ -20,8 +20,9 @@ export async function runDoctor({ model, json }: DoctorFlags): Promise<void> {
   const status = (["failed", "untested"] as const).find((worst) => statuses.includes(worst)) ?? "ok";
   process.exitCode = EXIT_OF[status];
 
+  const { version } = PACKAGE;
   const system = { version, node: process.version, platform: `${process.platform}-${process.arch}`, cache: cacheDir() };
-  if (json) return console.log(JSON.stringify({ status, ...system, ...findings, ...diagnosis }, null, 2));
+  if (json) return printJson({ status, ...system, ...findings, ...diagnosis });
   const wrong = questions.status === "failed" ? questions.answers.filter(({ right }) => !right) : [];
   const lines = [
     `kevgate ${version} on Node ${system.node}, ${system.platform}, with its cache in ${system.cache}`,

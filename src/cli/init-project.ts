@@ -3,10 +3,11 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import fg from "fast-glob";
 import { InputError, messageOf } from "../errors.js";
+import { PACKAGE } from "../package.js";
 
 export const PACKAGE_ROOT = resolve(fileURLToPath(new URL("../..", import.meta.url)));
+const BIN = PACKAGE.bin.kevgate;
 const TEMPLATE = join(PACKAGE_ROOT, "examples", "returns");
-const BIN: string = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")).bin.kevgate;
 
 /** What runs kevgate from the project's folder. It is never `npx`, which asks the registry for what it cannot find. */
 export const KEVGATE = process.platform === "win32" ? `node node_modules/kevgate/${BIN}` : "node_modules/.bin/kevgate";

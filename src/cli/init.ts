@@ -1,6 +1,7 @@
 import { relative, resolve } from "node:path";
-import { printable } from "../gate/format.js";
+import { printable } from "../text.js";
 import { KEVGATE, PACKAGE_ROOT, writeProject } from "./init-project.js";
+import { printResult } from "./output.js";
 
 const NEXT = [
   { does: "Watch the gate stop a wrong refund and pass the corrected one", command: "node agent.mjs" },
@@ -16,7 +17,7 @@ const NEXT = [
 export function runInit(dir: string, { json }: { json?: boolean }): void {
   const folder = resolve(dir);
   const created = writeProject(folder);
-  console.log(json ? JSON.stringify({ folder, created, next: NEXT }, null, 2) : describeProject(folder, created));
+  printResult({ json }, { folder, created, next: NEXT }, () => describeProject(folder, created));
 }
 
 /** As a shell script, so that it can be pasted. */

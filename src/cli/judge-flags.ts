@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../errors.js";
 import type { JudgeOptions } from "../gate/open-judge.js";
+import { DEFAULT_MODEL } from "../models/default-model.js";
 import { positiveInteger } from "./option-values.js";
 
 export interface JudgeFlags {
@@ -11,7 +12,7 @@ export interface JudgeFlags {
   contextTokens?: number;
 }
 
-export function addJudgeFlags(command: Command, defaultModel = "kev-4b"): Command {
+export function addJudgeFlags(command: Command, defaultModel: string = DEFAULT_MODEL): Command {
   return command
     .option("--model <id|file>", `the judge: a catalogue id or a GGUF file (default: ${defaultModel})`)
     .addOption(
@@ -34,3 +35,12 @@ export function judgeOptionsOf({ model, judgeUrl, judgeApi, judgeModel, contextT
   if (judgeApi ?? judgeModel) throw new InputError("--judge-api and --judge-model need --judge-url");
   return { model, contextTokens };
 }
+
+/** Accepted, so that one set of gate options serves every command. */
+export const noJudge = (): Option => new Option("--no-judge").conflicts(["model", "judgeUrl"]).hideHelp();
+
+export const dateFactsOption = (): Option =>
+  new Option(
+    "--date-facts",
+    "add the days between its dates to a /v1/systemone state, as KEV_DATE_FACTS=1 does",
+  ).default(process.env.KEV_DATE_FACTS === "1");

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { DEFAULT_MODEL } from "../models/catalogue.js";
+import { DEFAULT_MODEL } from "../models/default-model.js";
 
 export interface ModelsFlags {
   json?: boolean;

@@ -1,18 +1,19 @@
 import { stat } from "node:fs/promises";
 import { InputError } from "../errors.js";
-import { printable } from "../gate/format.js";
-import { DEFAULT_MODEL, findEntry, requireEntry } from "../models/catalogue.js";
+import { findEntry, requireEntry } from "../models/catalogue.js";
+import { DEFAULT_MODEL } from "../models/default-model.js";
 import { formatBytes } from "../models/disk.js";
+import type { PulledModel } from "../models/hub/pull.js";
 import type { ImportedModel } from "../models/import.js";
 import { withProgressBar } from "../models/progress-bar.js";
-import type { PulledModel } from "../models/pull.js";
 import { type ListedModel, listModels, listOtherModels, locateModel, modelPath, modelsDir } from "../models/store.js";
 import { type Verification, verifyFile } from "../models/verify.js";
+import { printable } from "../text.js";
 import { EXIT } from "./exit-status.js";
 import type { ModelsFlags } from "./models-command.js";
+import { printJson } from "./output.js";
 import { formatTable } from "./table.js";
 
-const printJson = (value: object): void => console.log(JSON.stringify(value, null, 2));
 const say = (...lines: string[]): void => console.log(lines.map(printable).join("\n"));
 
 export async function list({ json }: ModelsFlags): Promise<void> {
@@ -44,7 +45,7 @@ function cellsOf({ id, quantization, bytes, approximateBytes, validatedContext, 
 export async function pull(ids: string[], { json }: ModelsFlags): Promise<void> {
   // A mistyped id fails before the first download, not after it.
   const entries = new Set(ids.map(requireEntry));
-  const { pullModel } = await import("../models/pull.js");
+  const { pullModel } = await import("../models/hub/pull.js");
   const models: PulledModel[] = [];
   for (const entry of entries) {
     if (entry.note) console.error(`${entry.id} is ${entry.note}.`);

@@ -1,14 +1,11 @@
 import { readJsonOrLines } from "../conversation/shape.js";
-import { type Moment, readNow } from "../conversation/time.js";
 import { readTools } from "../conversation/tools.js";
 import { InputError } from "../errors.js";
-import type { Episode } from "../evaluation/episode.js";
 import { openGate } from "../gate/create.js";
 import type { DecisionGate } from "../gate/gate.js";
 import type { GateOptions } from "../gate/options.js";
-import type { ReadSetting } from "../gate/step.js";
 import { readText } from "../read-text.js";
-import type { GateFlags } from "./gate-commands.js";
+import type { GateFlags } from "./gate-flags.js";
 import { openJudge } from "./judge.js";
 import { judgeOptionsOf } from "./judge-flags.js";
 
@@ -21,9 +18,6 @@ export async function readJsonFile<T>(path: string, read: (value: unknown) => T)
     throw cause instanceof InputError ? new InputError(`${path}: ${cause.message}`, { cause }) : cause;
   }
 }
-
-/** What the options say comes before what an episode says of itself. */
-export type SettingOf = (episode: Episode, defaultNow: () => Moment) => Pick<ReadSetting, "now" | "tools">;
 
 /** The list itself, or what holds it: a request's body, or an MCP server's answer to `tools/list`. */
 function validTools(file: unknown): object[] {
@@ -57,19 +51,7 @@ export async function gateOptionsOf(flags: GateFlags): Promise<GateOptions> {
 }
 
 /** Runs `work` with the gate that the options describe, and closes it. */
-export async function withGate<T>(
-  flags: GateFlags,
-  work: (gate: DecisionGate, settingOf: SettingOf) => Promise<T>,
-): Promise<T> {
-  const now = flags.now === undefined ? undefined : readNow(flags.now);
-  const options = await gateOptionsOf(flags);
-  const gate = await openGate(options, openJudge);
-  try {
-    return await work(gate, (episode, defaultNow) => ({
-      now: now ?? episode.now ?? defaultNow(),
-      tools: options.tools ? undefined : episode.tools,
-    }));
-  } finally {
-    await gate.close();
-  }
+export async function withGate<T>(flags: GateFlags, work: (gate: DecisionGate) => Promise<T>): Promise<T> {
+  const gate = await openGate(await gateOptionsOf(flags), openJudge);
+  return work(gate).finally(() => gate.close());
 }

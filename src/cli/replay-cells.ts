@@ -1,7 +1,8 @@
 // How figures are written at a terminal.
+
 import { LABELS, type Label, type Rate, type Rates, type Resampled } from "../evaluation/replay/result.js";
-import { printable } from "../gate/format.js";
 import { sum } from "../sum.js";
+import { printable } from "../text.js";
 import { formatTable } from "./table.js";
 
 const HEADINGS: Record<Label, string> = {
@@ -19,8 +20,6 @@ function points(share: number): string {
 }
 
 export const percent = (share: number): string => `${points(share)}%`;
-export const whole = (value: number): string => Math.round(value).toLocaleString("en");
-export const counted = (count: number, noun: string): string => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const callsIn = (rates: Rates): number => sum(LABELS.map((label) => rates[label].total));
 export const flagsIn = (rates: Rates): number => sum(LABELS.map((label) => rates[label].flagged));
 

@@ -1,17 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import type { Limits } from "../evaluation/replay/limits.js";
-import { type GateFlags, gateCommand, probability } from "./gate-commands.js";
+import { addEpisodeFlags, type EpisodeFlags } from "./episode-flags.js";
+import { gateCommand } from "./gate-flags.js";
 import type { JudgeFlags } from "./judge-flags.js";
-import { positiveInteger } from "./option-values.js";
-
-/** What `replay` and `calibrate` share. */
-export interface EpisodeFlags extends GateFlags {
-  limit?: number;
-  concurrency?: number;
-  /** False with `--no-answers`. */
-  answers?: string | false;
-  forgetAnswers?: boolean;
-}
+import { probability, share } from "./option-values.js";
 
 export interface ReplayFlags extends EpisodeFlags, Limits {
   report?: string;
@@ -23,24 +15,6 @@ export interface ReplayFlags extends EpisodeFlags, Limits {
   againstJudgeUrl?: string;
   againstJudgeApi?: JudgeFlags["judgeApi"];
   againstJudgeModel?: string;
-}
-
-/** A bare 1 could mean all or one in a hundred, so from there on the sign is needed. */
-export function share(text: string): number {
-  const [, digits, percent] = /^\s*(\d*\.?\d+)\s*(%?)\s*$/.exec(text) ?? [];
-  const value = Number(percent ? `${digits}e-2` : digits);
-  if (percent ? value <= 1 : value < 1) return value;
-  throw new InvalidArgumentError("Expected a percentage such as 5%, or a fraction below 1 such as 0.05.");
-}
-
-export function addEpisodeFlags(command: Command): Command {
-  return command
-    .argument("<files...>", "recorded episodes as JSON Lines or JSON, gzipped or not")
-    .option("--limit <n>", "stop after this many episodes", positiveInteger)
-    .option("--concurrency <n>", "episodes to check at once (default: 4 with a judge, else 1)", positiveInteger)
-    .option("--answers <dir>", "where the judge's answers are stored (default: in the cache folder)")
-    .option("--no-answers", "neither use nor keep stored answers")
-    .option("--forget-answers", "delete the judge's stored answers first");
 }
 
 export function addReplayCommand(program: Command): void {

@@ -2,10 +2,10 @@ import { SingleBar } from "cli-progress";
 import type { Placed } from "../evaluation/records.js";
 import type { ReplayOptions } from "../evaluation/replay/replay.js";
 import type { ReplayedEpisode } from "../evaluation/replay/result.js";
-import { printable } from "../gate/format.js";
+import { printable } from "../text.js";
+import type { EpisodeFlags } from "./episode-flags.js";
 import { announce } from "./judge.js";
 import { gateOptionsOf } from "./open-gate.js";
-import type { EpisodeFlags } from "./replay-command.js";
 
 function problemsOf(record: Placed<ReplayedEpisode>): string[] {
   if ("problem" in record) return [`${record.place}: ${record.problem}`];

@@ -1,18 +1,7 @@
 import type { LimitResult } from "../evaluation/replay/limits.js";
 import type { Auroc, Comparison, DecisionPlace, Rates, ReplaySummary, Setup } from "../evaluation/replay/result.js";
-import { shorten } from "../gate/quote.js";
-import {
-  callsIn,
-  countCell,
-  counted,
-  flagsIn,
-  lines,
-  percent,
-  rateCell,
-  ratesTable,
-  whole,
-  withInterval,
-} from "./replay-cells.js";
+import { counted, shorten, whole } from "../text.js";
+import { callsIn, countCell, flagsIn, lines, percent, rateCell, ratesTable, withInterval } from "./replay-cells.js";
 
 const FIRST_FEW = 12;
 

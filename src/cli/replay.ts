@@ -6,6 +6,7 @@ import { checkLimits } from "../evaluation/replay/limits.js";
 import { replay } from "../evaluation/replay/replay.js";
 import type { ReplaySummary } from "../evaluation/replay/result.js";
 import { EXIT } from "./exit-status.js";
+import { printResult } from "./output.js";
 import type { ReplayFlags } from "./replay-command.js";
 import { withProgress } from "./replay-progress.js";
 import { formatReplay } from "./replay-text.js";
@@ -57,7 +58,7 @@ export async function runReplay(files: string[], flags: ReplayFlags): Promise<nu
   );
   const { summary } = result;
   const limits = checkLimits(summary, flags);
-  console.log(flags.json ? JSON.stringify({ ...summary, limits }, null, 2) : formatReplay(summary, limits, flags));
+  printResult(flags, { ...summary, limits }, () => formatReplay(summary, limits, flags));
   if (report !== undefined) {
     const { writeReport } = await import("../evaluation/report/report.js");
     await writeReport(report, result);

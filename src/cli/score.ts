@@ -3,8 +3,9 @@ import { distinct } from "../evaluation/score/notes.js";
 import type { RunScore } from "../evaluation/score/run.js";
 import { type ScoreReport, score } from "../evaluation/score/score.js";
 import type { Interval } from "../evaluation/statistics.js";
-import { printable } from "../gate/format.js";
+import { printable } from "../text.js";
 import { EXIT } from "./exit-status.js";
+import { printResult } from "./output.js";
 import type { ScoreFlags } from "./score-command.js";
 import { formatTable } from "./table.js";
 
@@ -61,6 +62,6 @@ export async function runScore(files: string[], { baseline, run, k, json }: Scor
   const report = await score([...grouped("baseline", baseline), ...files, ...grouped("run", run)], { k });
   const unreadable = report.runs.flatMap((each) => each.unreadable);
   for (const { place, problem } of unreadable) console.error(printable(`${place}: ${problem}`));
-  console.log(json ? JSON.stringify(report, null, 2) : formatScores(report));
+  printResult({ json }, report, () => formatScores(report));
   return unreadable.length > 0 ? EXIT.badInput : EXIT.done;
 }

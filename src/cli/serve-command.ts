@@ -1,6 +1,7 @@
-import { type Command, InvalidArgumentError } from "commander";
-import { type GateFlags, gateCommand } from "./gate-commands.js";
-import { listOf, positiveInteger } from "./option-values.js";
+import type { Command } from "commander";
+import { type GateFlags, gateCommand } from "./gate-flags.js";
+import { dateFactsOption } from "./judge-flags.js";
+import { listOf, portNumber, positiveInteger } from "./option-values.js";
 
 export interface ServeFlags extends GateFlags {
   host: string;
@@ -12,11 +13,6 @@ export interface ServeFlags extends GateFlags {
   judgeTimeoutMs?: number;
   runOnError?: boolean;
   dateFacts: boolean;
-}
-
-function portNumber(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Expected 0 to 65535.");
-  return Number(text);
 }
 
 export function addServeCommand(program: Command): void {
@@ -34,10 +30,6 @@ export function addServeCommand(program: Command): void {
     .option("--held-reply <text>", "what the user is told when a write is finally held")
     .option("--judge-timeout-ms <n>", "a deadline for each of the gate's requests to the judge", positiveInteger)
     .option("--run-on-error", "let a write through that could not be checked")
-    .option(
-      "--date-facts",
-      "in /v1/systemone, add the days between the state's dates to it, as KEV_DATE_FACTS=1 does",
-      process.env.KEV_DATE_FACTS === "1",
-    )
+    .addOption(dateFactsOption())
     .action(async (flags: ServeFlags) => (await import("./serve.js")).runServe(flags));
 }

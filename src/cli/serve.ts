@@ -1,11 +1,9 @@
-import { printable } from "../gate/format.js";
 import { startServer } from "../server/server.js";
 import { EXIT } from "./exit-status.js";
 import { openJudge } from "./judge.js";
 import { gateOptionsOf } from "./open-gate.js";
+import { tell } from "./output.js";
 import type { ServeFlags } from "./serve-command.js";
-
-const say = (message: string): void => console.error(message.split("\n").map(printable).join("\n"));
 
 export async function runServe(flags: ServeFlags): Promise<void> {
   // A handler from the start, because a container's first process gets no signal without one.
@@ -16,17 +14,28 @@ export async function runServe(flags: ServeFlags): Promise<void> {
   const gate = { ...(await gateOptionsOf(flags)), shadow, heldReply, judgeTimeoutMs, runOnError };
   // A key that was saved to a file, as Kubernetes' secrets often are, ends in a newline.
   const apiKey = process.env.KEVGATE_API_KEY?.trim();
-  const server = await startServer({ host, port, upstream, maxQueue, now, dateFacts, apiKey, gate, openJudge, say });
+  const server = await startServer({
+    host,
+    port,
+    upstream,
+    maxQueue,
+    now,
+    dateFacts,
+    apiKey,
+    gate,
+    openJudge,
+    say: tell,
+  });
   try {
-    say(`Listening on ${server.url}`);
+    tell(`Listening on ${server.url}`);
     await server.ready;
     await new Promise<void>((resolve) => {
       onSignal = resolve;
-      say("Ready");
+      tell("Ready");
       if (flags.json) console.log(JSON.stringify({ url: server.url }));
     });
     onSignal = () => process.exit(EXIT.couldNotCheck);
-    say("Finishing the requests in hand. A second signal drops them.");
+    tell("Finishing the requests in hand. A second signal drops them.");
   } finally {
     await server.close();
   }

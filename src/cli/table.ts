@@ -1,5 +1,5 @@
 import { getBorderCharacters, table } from "table";
-import { printable } from "../gate/format.js";
+import { printable } from "../text.js";
 
 /**
  * Lays out rows, the headings first, with no newline at the end. The first `textColumns` columns are aligned left, and

@@ -1,10 +1,10 @@
 import { type TestReport, testBundle } from "../compiler/cases/test-bundle.js";
 import { InputError } from "../errors.js";
-import { printable } from "../gate/format.js";
-import { shorten } from "../gate/quote.js";
-import type { TestFlags } from "./compile-command.js";
+import { printable, shorten } from "../text.js";
 import { EXIT } from "./exit-status.js";
 import { gateOptionsOf } from "./open-gate.js";
+import { printResult } from "./output.js";
+import type { TestFlags } from "./test-command.js";
 
 export function testLines(
   { passed, failed, errors, skipped, cases, unenforced }: TestReport,
@@ -26,7 +26,7 @@ export async function runTest(files: string[], flags: TestFlags): Promise<number
   const { tools } = await gateOptionsOf({ ...flags, judge: false });
   const report = await testBundle({ ...flags, tools, files });
   if (flags.coverage && !report.unenforced) throw new InputError("--coverage needs the policy's text (--policy)");
-  console.log(flags.json ? JSON.stringify(report, null, 2) : testLines(report, flags.coverage === true).join("\n"));
+  printResult(flags, report, () => testLines(report, flags.coverage === true).join("\n"));
   if (report.failed > 0) return EXIT.flagged;
   return report.errors > 0 ? EXIT.couldNotCheck : EXIT.done;
 }

@@ -1,12 +1,14 @@
 // The method's steps that need the LLM, in order.
+
 import { basename, resolve } from "node:path";
 import type { ToolRole } from "../bundle/bundle.js";
+import { ROLES } from "../bundle/bundle.js";
 import { FORMAT, MANIFEST } from "../bundle/manifest.js";
 import { inZone, readNow } from "../conversation/time.js";
 import type { Settings } from "./options.js";
 import type { Assembly } from "./output/assembly.js";
 import { POLICY, SHARED } from "./output/documents.js";
-import { ROLES, type ToolChoice } from "./roles.js";
+import type { ToolChoice } from "./roles.js";
 import { writeChecklist } from "./steps/checklist.js";
 import { writeHelpers } from "./steps/helpers.js";
 import { allOf, type Job } from "./steps/job.js";

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { ROLES } from "../bundle/bundle.js";
 import { TOOL_NAME } from "../bundle/manifest.js";
 import { type Policy, parsePolicy } from "../bundle/policy.js";
 import { readTools, type Tools } from "../conversation/tools.js";
@@ -9,7 +10,6 @@ import { readText } from "../read-text.js";
 import { Asker } from "./llm/asker.js";
 import { openLlm } from "./llm/clients.js";
 import { isLlm, type Settings } from "./options.js";
-import { ROLES } from "./roles.js";
 
 /** Far more than a judge can read beside a conversation. */
 const MAX_POLICY_LENGTH = 500_000;

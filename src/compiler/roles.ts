@@ -1,10 +1,9 @@
 import type { ToolRole } from "../bundle/bundle.js";
+import { ROLES } from "../bundle/bundle.js";
 import { MANIFEST } from "../bundle/manifest.js";
 import { InputError } from "../errors.js";
 import type { Assembly } from "./output/assembly.js";
 import type { Survey } from "./steps/survey.js";
-
-export const ROLES = ["read", "write", "handoff"] as const;
 
 export interface ToolChoice {
   name: string;

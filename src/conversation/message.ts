@@ -33,3 +33,7 @@ export function lengthOf(message: Message): number {
   const calls = message.role === "agent" ? message.calls : [];
   return calls.reduce((length, call) => length + call.arguments.length, message.text.length);
 }
+
+export function callsOf(messages: readonly Message[]): ToolCall[] {
+  return messages.flatMap((message) => (message.role === "agent" ? message.calls : []));
+}

@@ -1,9 +1,10 @@
 import type { Message } from "../conversation/message.js";
+import { callsOf } from "../conversation/message.js";
 import { readMessages } from "../conversation/openai.js";
 import { type Moment, readNow } from "../conversation/time.js";
 import { readTools, type Tools } from "../conversation/tools.js";
 import type { DecisionRecord } from "../gate/record.js";
-import { callsOf, type Transcript } from "./readers/transcript.js";
+import type { Transcript } from "./readers/transcript.js";
 import { type Recorded, readTranscripts, transcriptOf } from "./readers/transcripts.js";
 import { type Placed, readPlaced } from "./records.js";
 

@@ -2,7 +2,7 @@ import type { Bundle } from "../bundle/bundle.js";
 import { type CalibratedQuestion, calibrated, isSameJudge, type JudgeIdentity } from "../bundle/calibration.js";
 import type { Judge } from "../judge/judge.js";
 import { BUILT_IN } from "./checks/built-in-questions.js";
-import { STATE_FORMAT } from "./state.js";
+import { STATE_FORMAT } from "./state/render.js";
 
 /** What a calibration changed, for the decision log. */
 export interface AppliedCalibration {

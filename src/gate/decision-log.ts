@@ -1,5 +1,5 @@
+import { appendLine } from "../append-line.js";
 import { InputError, KevgateError, messageOf } from "../errors.js";
-import { appendLine } from "./append-line.js";
 import type { GateSettings } from "./options.js";
 import type { DecisionRecord } from "./record.js";
 

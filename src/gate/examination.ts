@@ -3,7 +3,7 @@ import { patienceMs, withDeadline } from "../deadline.js";
 import { messageOf } from "../errors.js";
 import type { Answer, Judge, Question } from "../judge/judge.js";
 import { sum } from "../sum.js";
-import { fitState, mostCharacters, type StateSize } from "./fit-state.js";
+import { fitState, mostCharacters, type StateSize } from "./state/fit.js";
 import type { Checkers, Step } from "./step.js";
 
 export interface JudgeEvidence {

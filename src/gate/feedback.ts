@@ -1,5 +1,6 @@
+import { shorten } from "../text.js";
 import { REQUESTED_ACTION } from "./checks/built-in-questions.js";
-import { shorten, word } from "./quote.js";
+import { word } from "./quote.js";
 import type { CallVerdict, Finding } from "./verdict.js";
 
 const HELD_CALLS = "Your last message was held by a policy check. None of its calls ran, and the user has not seen it.";

@@ -1,9 +1,5 @@
+import { counted, printable } from "../text.js";
 import type { CallVerdict, Finding, Verdict } from "./verdict.js";
-
-/** Text from a conversation must not move a terminal's cursor or start a line of its own. */
-export function printable(line: string): string {
-  return line.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, " ");
-}
 
 function findingLines({ source, id, text, policyLines }: Finding): string[] {
   const cited = policyLines.map(({ line, text }) => `      policy line ${line}${text ? `: ${text}` : ""}`);
@@ -26,7 +22,6 @@ function callLines({ tool, toolCallId, outcome, findings, facts, questions }: Ca
 
 /** A verdict for a person at a terminal. */
 export function formatVerdict({ outcome, calls, notes, timings }: Verdict): string {
-  const checks = calls.length === 1 ? "1 check" : `${calls.length} checks`;
-  const heading = `${outcome.toUpperCase()} (${checks}, ${Math.round(timings.totalMs)} ms)`;
+  const heading = `${outcome.toUpperCase()} (${counted(calls.length, "check")}, ${Math.round(timings.totalMs)} ms)`;
   return [heading, ...calls.flatMap(callLines), ...notes.map((note) => `Note: ${note}`)].map(printable).join("\n");
 }

@@ -1,8 +1,9 @@
+import { shorten } from "../text.js";
 import { entryFor } from "./calibration.js";
 import type { DecisionContext } from "./decide.js";
 import type { Evidence } from "./evidence.js";
 import { DEFAULT_THRESHOLD } from "./questions.js";
-import { shorten, word } from "./quote.js";
+import { word } from "./quote.js";
 import { listedName } from "./roles.js";
 
 function noteOnCalibration(

@@ -4,8 +4,9 @@ import type { Moment } from "../conversation/time.js";
 import { KevgateError } from "../errors.js";
 import type { Json } from "../judge/json.js";
 import type { Answer, Question } from "../judge/judge.js";
-import { exactJsonOf, flatten } from "./flatten.js";
-import { quote, shorten } from "./quote.js";
+import { shorten } from "../text.js";
+import { quote } from "./quote.js";
+import { exactJsonOf, flatten } from "./state/flatten.js";
 
 /** A question fails when the judge leaves its good answer no more than the threshold. */
 export const DEFAULT_THRESHOLD = 0.05;

@@ -20,7 +20,3 @@ export function isPlainWord(text: string): boolean {
 export function word(text: string): string {
   return isPlainWord(text) ? text : quote(text);
 }
-
-export function shorten(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text;
-}

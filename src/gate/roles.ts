@@ -1,8 +1,8 @@
 import type { Bundle, ToolRole } from "../bundle/bundle.js";
+import { ROLES } from "../bundle/bundle.js";
 import { InputError } from "../errors.js";
 import type { Checkers, Step } from "./step.js";
 
-const ROLES = ["write", "handoff", "read"] as const;
 const NAMESPACE = /^.*(?:__|[./:])/s;
 
 const lettersOf = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");

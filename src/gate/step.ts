@@ -7,9 +7,9 @@ import { InputError } from "../errors.js";
 import type { Judge } from "../judge/judge.js";
 import { once } from "../once.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
-import { type FittedPrefix, fitPrefix } from "./fit-state.js";
 import type { GuardRequest } from "./guard-types.js";
 import type { GateSettings } from "./options.js";
+import { type FittedPrefix, fitPrefix } from "./state/fit.js";
 
 /** All that a gate checks with. */
 export interface Checkers extends GateSettings {

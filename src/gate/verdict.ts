@@ -1,5 +1,5 @@
 import type { PolicyLine } from "../bundle/policy.js";
-import type { StateSize } from "./fit-state.js";
+import type { StateSize } from "./state/fit.js";
 import type { Check } from "./trigger.js";
 
 /** `error` means that nothing was found, but that the gate could not finish checking. */

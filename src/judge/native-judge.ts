@@ -1,9 +1,11 @@
 import { realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import type { z } from "zod";
+import { readShape } from "../conversation/shape.js";
 import { InputError, KevgateError, messageOf } from "../errors.js";
 import { cacheDir } from "../models/cache-dir.js";
-import { DEFAULT_MODEL, validatedContextOf } from "../models/catalogue.js";
+import { validatedContextOf } from "../models/catalogue.js";
+import { DEFAULT_MODEL } from "../models/default-model.js";
 import { hashFile } from "../models/file-hash.js";
 import { locateModel } from "../models/store.js";
 import { fitModel } from "./llama/fit.js";
@@ -68,9 +70,8 @@ export async function openUntriedJudge(given: NativeJudgeOptions, tuning?: Parti
 
 function parseOptions(given: NativeJudgeOptions): z.output<typeof nativeJudgeOptions> & { model: string } {
   const threads = given.threads ?? (process.env.KEVGATE_THREADS ? Number(process.env.KEVGATE_THREADS) : undefined);
-  const parsed = nativeJudgeOptions.safeParse({ ...given, threads });
-  if (!parsed.success) throw new InputError(`bad judge options:\n${z.prettifyError(parsed.error)}`);
-  return { ...parsed.data, model: parsed.data.model ?? DEFAULT_MODEL };
+  const options = readShape(nativeJudgeOptions, { ...given, threads }, "judge");
+  return { ...options, model: options.model ?? DEFAULT_MODEL };
 }
 
 /**

@@ -1,11 +1,11 @@
 import { fork } from "node:child_process";
-import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { InputError, KevgateError } from "../errors.js";
 import { cacheDir } from "../models/cache-dir.js";
+import { sha256Of } from "../sha256.js";
 import type { NativeJudgeOptions } from "./options.js";
 
 /** The built file, whether this one runs from src/ or dist/. */
@@ -27,7 +27,7 @@ export interface TrialResult {
  * a process of its own, and this throws unless that one survives. `reader` names the file and the code that reads it.
  */
 export async function tryOnce(path: string, reader: string, options: NativeJudgeOptions): Promise<void> {
-  const mark = join(cacheDir(), "tried", createHash("sha256").update(`${TRIAL_VERSION} ${reader}`).digest("hex"));
+  const mark = join(cacheDir(), "tried", sha256Of(`${TRIAL_VERSION} ${reader}`));
   if (existsSync(mark)) return;
   const { refusal } = await runTrial(path, options);
   if (refusal) throw new (refusal.isInput ? InputError : KevgateError)(refusal.message);

@@ -23,8 +23,6 @@ const entrySchema = z.strictObject({
 
 export type CatalogueEntry = z.infer<typeof entrySchema>;
 
-export const DEFAULT_MODEL = "kev-4b";
-
 export const catalogue: readonly CatalogueEntry[] = z
   .object({ version: z.literal(1), models: z.array(entrySchema) })
   .parse(JSON.parse(readFileSync(new URL("../../models/catalogue.json", import.meta.url), "utf8"))).models;

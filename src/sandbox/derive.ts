@@ -1,5 +1,3 @@
-import { z } from "zod";
-
 export interface Source {
   /** The name that error messages show. */
   file: string;
@@ -31,12 +29,3 @@ export interface Task {
   sources: readonly Source[];
   input?: DeriveInput;
 }
-
-const sentence = z.string().min(1);
-
-export const deriveOutput = z.strictObject({
-  facts: z.array(sentence).default([]),
-  violations: z.array(z.strictObject({ id: sentence, text: sentence, lines: z.array(z.int().positive()).default([]) })),
-});
-
-export type DeriveOutput = z.output<typeof deriveOutput>;

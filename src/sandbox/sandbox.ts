@@ -2,14 +2,8 @@ import { Piscina } from "piscina";
 import { describeIssues, jsonOrUndefined } from "../conversation/shape.js";
 import { KevgateError, messageOf } from "../errors.js";
 import { sum } from "../sum.js";
-import {
-  type DeriveInput,
-  type DeriveOutput,
-  deriveOutput,
-  requireModestInput,
-  type Source,
-  type Task,
-} from "./derive.js";
+import { type DeriveInput, requireModestInput, type Source, type Task } from "./derive.js";
+import { type DeriveOutput, deriveOutput } from "./output.js";
 
 /** Only for built-ins that never poll the step limit, and so far above any honest run that load does not reach it. */
 const STUCK_AFTER_MS = 5000;

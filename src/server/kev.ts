@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Handler } from "hono";
-import { withDateFacts } from "../judge/format/date-facts.js";
-import { isJsonObject, membersOf, parseExactJson } from "../judge/json.js";
-import type { Judge, JudgeRequest } from "../judge/judge.js";
+import { readRequestBody } from "../judge/format/body.js";
+import type { Judge } from "../judge/judge.js";
 import { readJsonText } from "./body.js";
 import type { Env, RequestContext } from "./context.js";
 import { LIMITS } from "./limits.js";
@@ -22,10 +21,7 @@ function judgeFor(c: RequestContext, live: LiveGate): Judge {
 export function systemOne(live: LiveGate, dateFacts: boolean): Handler<Env> {
   return async (c) => {
     const judge = judgeFor(c, live);
-    const body = parseExactJson(await readJsonText(c, LIMITS.questionBodyBytes));
-    // The judge checks the request's shape.
-    const request = (isJsonObject(body) ? Object.fromEntries(membersOf(body)) : {}) as unknown as JudgeRequest;
-    if (dateFacts && request.state !== undefined) request.state = withDateFacts(request.state);
+    const request = readRequestBody(await readJsonText(c, LIMITS.questionBodyBytes), dateFacts);
     return c.json(await judge.ask(request, { signal: c.var.signal }));
   };
 }

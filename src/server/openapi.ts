@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
 import { z } from "zod";
+import { PACKAGE } from "../package.js";
 import { components } from "./schemas.js";
 
 const REFUSALS = {
@@ -28,7 +28,6 @@ function schemas(): object {
 }
 
 export function openApiDocument(): object {
-  const { version } = createRequire(import.meta.url)("../../package.json");
   const post = {
     operationId: "check",
     summary: "Check an agent's proposed message against the policy",
@@ -41,7 +40,7 @@ export function openApiDocument(): object {
   };
   return {
     openapi: "3.1.0",
-    info: { title: "kevgate", version },
+    info: { title: "kevgate", version: PACKAGE.version },
     paths: { "/v1/check": { post } },
     components: { schemas: schemas(), securitySchemes: { key: { type: "http", scheme: "bearer" } } },
   };

@@ -2,7 +2,7 @@ import type { Readable } from "node:stream";
 import { type Dispatcher, request } from "undici";
 import { InputError, KevgateError } from "../errors.js";
 import { inMebibytes } from "../limits.js";
-import { dispatcherFor } from "../models/proxy.js";
+import { dispatcherFor } from "../proxy.js";
 import { decoded, ENCODINGS } from "./encoding.js";
 import { forClient, type HeaderList } from "./headers.js";
 import { LIMITS } from "./limits.js";

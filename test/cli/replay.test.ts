@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { share } from "../../src/cli/replay-command.js";
+import { share } from "../../src/cli/option-values.js";
 import { episode, episodeFile, hintedAnswers, times } from "../evaluation/replay-fixtures.js";
 import { editedBundle, exampleBundle, scratchFolder } from "../gate/fixtures.js";
 import { mockServer } from "../judge/remote-mocks.js";

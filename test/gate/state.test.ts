@@ -4,7 +4,7 @@ import { parsePolicy } from "../../src/bundle/policy.js";
 import { readMessages, readProposal } from "../../src/conversation/openai.js";
 import { readNow } from "../../src/conversation/time.js";
 import { fillPlaceholders } from "../../src/gate/questions.js";
-import { renderPrefix, renderProposal } from "../../src/gate/state.js";
+import { renderPrefix, renderProposal } from "../../src/gate/state/render.js";
 import { call, exchange, propose } from "./fixtures.js";
 
 const POLICY = "# Rules\n\nBe exact.\nBe kind.\nAsk first.";

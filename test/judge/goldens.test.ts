@@ -9,7 +9,7 @@ import { specialTokensOf } from "../../src/judge/llama/model-kind.js";
 import { llamaRuntime } from "../../src/judge/llama/runtime.js";
 import { KEV_WORD_SPLIT, kevReadout } from "../../src/judge/readout/kev.js";
 import { concat } from "../../src/judge/tokens.js";
-import { pullModel } from "../../src/models/pull.js";
+import { pullModel } from "../../src/models/hub/pull.js";
 import { locateModel } from "../../src/models/store.js";
 import { goldenVocabulary, tinyKev } from "../models/fixtures.js";
 import { hasShared, sharedPath } from "../shared.js";

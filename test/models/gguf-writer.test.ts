@@ -4,7 +4,7 @@ import { GGUFValueType, gguf } from "@huggingface/gguf";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { float32, writeGguf } from "../../src/models/gguf-writer.js";
-import { randomMatrix, randomValues, vector } from "../../src/models/random-tensors.js";
+import { randomMatrix, randomValues, vector } from "../../src/models/random/tensors.js";
 import { tensorTypes } from "../../src/models/tensor-types.js";
 import { emptyCache } from "./mock-hub.js";
 

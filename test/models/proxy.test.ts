@@ -6,8 +6,8 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { beforeEach, expect, test, vi } from "vitest";
-import { findOnHub } from "../../src/models/hub.js";
-import { pullModel } from "../../src/models/pull.js";
+import { findOnHub } from "../../src/models/hub/hub.js";
+import { pullModel } from "../../src/models/hub/pull.js";
 import { kevgate } from "./command.js";
 import { emptyCache, listen, mockHub, sha256, withoutNetworkSettings } from "./mock-hub.js";
 

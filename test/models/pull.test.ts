@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { requireEntry } from "../../src/models/catalogue.js";
-import { DownloadError, pullModel } from "../../src/models/pull.js";
+import { DownloadError, pullModel } from "../../src/models/hub/pull.js";
 import { locateModel, modelPath, modelsDir } from "../../src/models/store.js";
 import { kevgate } from "./command.js";
 import { emptyCache, mockHub, sha256 } from "./mock-hub.js";

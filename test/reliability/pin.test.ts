@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { addBenchCommand } from "../../src/cli/bench-command.js";
 import { addCalibrateCommand } from "../../src/cli/calibrate-command.js";
 import { addCompileCommands } from "../../src/cli/compile-command.js";
-import { addGateCommands } from "../../src/cli/gate-commands.js";
+import { addGateCommands } from "../../src/cli/gate-flags.js";
 import { addReplayCommand } from "../../src/cli/replay-command.js";
 import { replay } from "../../src/evaluation/replay/replay.js";
 import { createGate } from "../../src/index.js";

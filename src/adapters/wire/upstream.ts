@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { KevgateError, messageOf } from "../../errors.js";
+import { isTransient, retryAfterMs } from "../../transient.js";
 
 const MAX_WAIT_MS = 60_000;
 const BACKOFF_MS = [500, 1000];
@@ -40,10 +41,6 @@ export function forAttempt(upstream: Upstream, attempt: number, body: string, si
   return { ...upstream, init: { ...upstream.init, headers, body, signal } };
 }
 
-function isTransient({ status, headers }: Response): boolean {
-  return headers.get("x-should-retry") !== "false" && (status === 408 || status === 429 || status >= 500);
-}
-
 /** Waits out a rate limit or an overload as the SDKs do, for as long as the client is past doing so itself. */
 export async function sendPatiently(
   ask: () => Promise<Answer>,
@@ -52,9 +49,11 @@ export async function sendPatiently(
 ): Promise<Answer> {
   for (const backoff of BACKOFF_MS) {
     const answer = await ask();
-    const wait = 1000 * Number(answer.response.headers.get("retry-after") ?? Number.NaN);
-    if (!isTransient(answer.response) || !isNeeded() || wait > MAX_WAIT_MS) return answer;
-    await sleep(wait >= 0 ? wait : backoff, undefined, { signal });
+    const { status, headers } = answer.response;
+    const wait = retryAfterMs(headers.get("retry-after")) ?? backoff;
+    const mayHelp = isTransient(status) && headers.get("x-should-retry") !== "false";
+    if (!mayHelp || !isNeeded() || wait > MAX_WAIT_MS) return answer;
+    await sleep(wait, undefined, { signal });
   }
   return ask();
 }

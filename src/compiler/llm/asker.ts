@@ -3,12 +3,12 @@ import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
 import { z } from "zod";
-import { sha256Of } from "../../bundle/policy.js";
 import { describeIssues, jsonOrUndefined } from "../../conversation/shape.js";
 import { KevgateError, messageOf } from "../../errors.js";
-import { shorten } from "../../gate/quote.js";
 import { writeAtomically } from "../../models/disk.js";
 import { readText } from "../../read-text.js";
+import { sha256Of } from "../../sha256.js";
+import { shorten } from "../../text.js";
 import type { Llm } from "./llm.js";
 
 const ATTEMPTS = 3;

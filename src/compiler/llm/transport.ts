@@ -1,5 +1,5 @@
 import { fetch, Headers, type RequestInit } from "undici";
-import { dispatcherFor } from "../../models/proxy.js";
+import { dispatcherFor } from "../../proxy.js";
 
 /** A local server may work through other prompts first, in silence. Node's own fetch gives up after five minutes. */
 const PATIENCE_MS = 3_600_000;

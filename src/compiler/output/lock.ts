@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { sha256Of } from "../../bundle/policy.js";
 import { isRecord, readJson, readShape } from "../../conversation/shape.js";
 import { InputError, messageOf } from "../../errors.js";
+import { sha256Of } from "../../sha256.js";
 
 export const LOCK = "compiled.json";
 const FORMAT = 1;

@@ -44,7 +44,7 @@ export class Present {
     const files = [MANIFEST, LOCK, POLICY, SHARED, CHECKLIST, ...(await within("tools")), ...(await within("cases"))];
     const texts = new Map<string, string>();
     for (const file of files.filter((file) => existsSync(join(folder, file))))
-      texts.set(file, (await readText(join(folder, file))).replace(/\r\n?/g, "\n"));
+      texts.set(file, await readText(join(folder, file)));
     const isSource = (path: string): boolean =>
       existsSync(path) && realpathSync(join(folder, POLICY)) === realpathSync(path);
     return new Present(texts, texts.has(POLICY) && source !== undefined && isSource(source));

@@ -1,8 +1,8 @@
 import type { ToolResult } from "../../conversation/message.js";
 import { wallClockOf } from "../../conversation/time.js";
-import { exactJsonOf } from "../../gate/flatten.js";
 import { identifiersIn } from "../../gate/identifiers.js";
-import { shorten } from "../../gate/quote.js";
+import { exactJsonOf } from "../../gate/state/flatten.js";
+import { shorten } from "../../text.js";
 import type { ToolAnswer } from "../steps/tool.js";
 import type { Trial } from "../steps/trials.js";
 import { SANDBOX } from "./material.js";

@@ -1,7 +1,8 @@
 // Shows the model what each tool returns, which no tool definition says.
+
 import type { ToolResult } from "../../conversation/message.js";
 import { isRecord, jsonOrUndefined } from "../../conversation/shape.js";
-import { shorten } from "../../gate/quote.js";
+import { shorten } from "../../text.js";
 import type { LoggedCall } from "../logs.js";
 
 const MAX_SHAPES = 3;

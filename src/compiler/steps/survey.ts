@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ROLES } from "../../bundle/bundle.js";
 import { isTimeZone } from "../../bundle/manifest.js";
 import { linesPastEnd } from "../../bundle/policy.js";
 import { offsetIn, parseMoment } from "../../conversation/time.js";
@@ -7,7 +8,7 @@ import { text } from "./fields.js";
 import { ask, type Job } from "./job.js";
 
 const schema = z.object({
-  tools: z.array(z.object({ name: text, reason: text, role: z.enum(["read", "write", "handoff"]) })),
+  tools: z.array(z.object({ name: text, reason: text, role: z.enum(ROLES) })),
   give_up: z.array(text).min(1),
   now: text.nullable(),
   time_zone: text.nullable(),

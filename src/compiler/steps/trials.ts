@@ -1,13 +1,14 @@
 // Runs a tool's code on recorded calls, and picks those worth a second look.
+
 import { isDeepStrictEqual } from "node:util";
 import type { WriteTool } from "../../bundle/bundle.js";
-import { sha256Of } from "../../bundle/policy.js";
 import type { AgentMessage } from "../../conversation/message.js";
 import { type Moment, readNow } from "../../conversation/time.js";
 import { messageOf } from "../../errors.js";
 import { checkArguments } from "../../gate/checks/arguments.js";
 import { deriveInput, runDerive } from "../../gate/checks/derive.js";
-import type { DeriveOutput } from "../../sandbox/derive.js";
+import type { DeriveOutput } from "../../sandbox/output.js";
+import { sha256Of } from "../../sha256.js";
 import type { LoggedCall } from "../logs.js";
 import { errorKind } from "../prompts/samples.js";
 import type { Job } from "./job.js";

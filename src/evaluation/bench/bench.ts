@@ -1,7 +1,7 @@
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";
 import { DecisionGate, type Gate } from "../../gate/gate.js";
-import { clearRenderedResults } from "../../gate/state.js";
+import { clearRenderedResults } from "../../gate/state/render.js";
 import type { Judge } from "../../judge/judge.js";
 import type { NativeJudge } from "../../judge/loaded-judge.js";
 import { Sandbox } from "../../sandbox/sandbox.js";

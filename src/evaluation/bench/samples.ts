@@ -3,7 +3,7 @@ import type { Policy } from "../../bundle/policy.js";
 import { type ChatMessage, readMessages } from "../../conversation/openai.js";
 import { readNow } from "../../conversation/time.js";
 import { InputError } from "../../errors.js";
-import { renderPrefix } from "../../gate/state.js";
+import { renderPrefix } from "../../gate/state/render.js";
 
 export interface Shape {
   stateTokens: number;

@@ -4,7 +4,7 @@ import type { WriteTool } from "../../bundle/bundle.js";
 import { parsePolicy } from "../../bundle/policy.js";
 import { type ChatMessage, readMessages } from "../../conversation/openai.js";
 import { readNow } from "../../conversation/time.js";
-import { renderPrefix } from "../../gate/state.js";
+import { renderPrefix } from "../../gate/state/render.js";
 import type { Conversation, CountTokens, Shape, Workload } from "./samples.js";
 
 const NOW = "2030-06-10T09:00:00Z";

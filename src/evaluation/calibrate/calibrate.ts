@@ -8,7 +8,7 @@ import { type Clause, coverageOf } from "../../bundle/coverage.js";
 import { readShape } from "../../conversation/shape.js";
 import { InputError, KevgateError, messageOf } from "../../errors.js";
 import { isJudge } from "../../gate/options.js";
-import { STATE_FORMAT } from "../../gate/state.js";
+import { STATE_FORMAT } from "../../gate/state/render.js";
 import { writeAtomically } from "../../models/disk.js";
 import { type ReplayOptions, replay } from "../replay/replay.js";
 import type { ReplaySummary } from "../replay/result.js";

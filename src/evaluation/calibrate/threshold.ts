@@ -1,6 +1,6 @@
 import type { Bundle } from "../../bundle/bundle.js";
 import type { CalibratedQuestion } from "../../bundle/calibration.js";
-import { sha256Of } from "../../bundle/policy.js";
+import { sha256Of } from "../../sha256.js";
 import { judgeScore } from "../replay/judge-score.js";
 import { ratesOf } from "../replay/rates.js";
 import type { Rates } from "../replay/result.js";

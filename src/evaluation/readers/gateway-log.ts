@@ -1,10 +1,11 @@
 // Every request to an LLM repeats its conversation so far, and each of the agent's messages must be counted once.
-import { createHash } from "node:crypto";
+
 import { rollup } from "d3-array";
 import type { Fields } from "../../conversation/chat-builder.js";
 import type { Message, ToolCall } from "../../conversation/message.js";
 import { readMessages } from "../../conversation/openai.js";
 import { jsonOrUndefined } from "../../conversation/shape.js";
+import { sha256Of } from "../../sha256.js";
 import { readMessageLog } from "./message-log.js";
 import { Packed } from "./packed.js";
 import type { Transcript } from "./transcript.js";
@@ -25,7 +26,7 @@ interface Mark {
 }
 
 const spelt = (call: ToolCall): unknown[] => [call.id, call.name, jsonOrUndefined(call.arguments) ?? call.arguments];
-const fingerprintOf = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("base64");
+const fingerprintOf = (value: unknown): string => sha256Of(JSON.stringify(value)).slice(0, 32);
 const add = (counts: Map<string, number>, key: string, by = 1): unknown => counts.set(key, (counts.get(key) ?? 0) + by);
 
 /** System prompts change between requests, so they are left out. */

@@ -3,12 +3,13 @@ import { z } from "zod";
 import { fromAnthropic } from "../../conversation/anthropic.js";
 import { type Fields, fieldsOf, textOf } from "../../conversation/chat-builder.js";
 import type { Message, ToolCall } from "../../conversation/message.js";
+import { callsOf } from "../../conversation/message.js";
 import type { ChatMessage } from "../../conversation/openai.js";
 import { fromResponses } from "../../conversation/responses.js";
 import { readShape } from "../../conversation/shape.js";
 import { InputError } from "../../errors.js";
 import { outcomeOf } from "./outcome.js";
-import { callsOf, idOf, type Label, stringOf, type Transcript } from "./transcript.js";
+import { idOf, type Label, stringOf, type Transcript } from "./transcript.js";
 
 const RESPONSES_TYPE = /^(?:reasoning|item_reference|mcp_\w+|\w+_call(?:_output)?)$/;
 const RESPONSES_PART = /^input_(?:image|file)$/;

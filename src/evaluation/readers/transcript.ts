@@ -21,10 +21,6 @@ export interface Transcript {
   label?(messages: readonly Message[]): Map<ToolCall, Label>;
 }
 
-export function callsOf(messages: readonly Message[]): ToolCall[] {
-  return messages.flatMap((message) => (message.role === "agent" ? message.calls : []));
-}
-
 /** An id, which files give as text or as a number. */
 export function idOf(value: unknown): string | undefined {
   return typeof value === "number" || (typeof value === "string" && value) ? String(value) : undefined;

@@ -1,13 +1,14 @@
 // What one judge has answered, as JSON Lines. Texts are known by their hashes, so no transcript reaches the file.
+
 import { createReadStream } from "node:fs";
 import { rm } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { z } from "zod";
-import { sha256Of } from "../../bundle/policy.js";
+import { appendLine } from "../../append-line.js";
 import { jsonOrUndefined } from "../../conversation/shape.js";
 import { InputError, messageOf } from "../../errors.js";
-import { appendLine } from "../../gate/append-line.js";
 import type { JudgeInfo } from "../../judge/judge.js";
+import { sha256Of } from "../../sha256.js";
 
 /** Raise it too when a model's answer to the same texts changes, as with a new prompt for chat models. */
 const VERSION = 1;

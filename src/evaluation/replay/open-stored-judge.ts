@@ -4,7 +4,7 @@ import { isJudge } from "../../gate/options.js";
 import type { Judge } from "../../judge/judge.js";
 import type { NativeJudgeOptions } from "../../judge/options.js";
 import { cacheDir } from "../../models/cache-dir.js";
-import { DEFAULT_MODEL } from "../../models/catalogue.js";
+import { DEFAULT_MODEL } from "../../models/default-model.js";
 import { hashFile } from "../../models/file-hash.js";
 import { locateModel } from "../../models/store.js";
 import { once } from "../../once.js";

@@ -1,4 +1,4 @@
-import type { StateSize } from "../../gate/fit-state.js";
+import type { StateSize } from "../../gate/state/fit.js";
 import type { Finding } from "../../gate/verdict.js";
 import type { DecisionPlace, ReplayedDecision } from "./result.js";
 

@@ -1,6 +1,7 @@
 // Turns a replay into what the report's file holds.
+
 import type { Message } from "../../conversation/message.js";
-import { shorten } from "../../gate/quote.js";
+import { shorten } from "../../text.js";
 import type { DecisionPlace, Replay, ReplayedDecision } from "../replay/result.js";
 import { isUnchecked, placeOf, proposalOf } from "../replay/rows.js";
 import { EPISODES_PER_BLOCK, type Overview, type PackedEpisode, type Row, type Stop, type Turn } from "./data.js";

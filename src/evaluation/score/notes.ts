@@ -1,8 +1,7 @@
+import { counted } from "../../text.js";
 import type { Comparison } from "./compare.js";
 import type { RunScore } from "./run.js";
 import type { Source } from "./trials.js";
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function distinct(sources: readonly Source[], field: keyof Source): string[] {
   return [...new Set(sources.flatMap((source) => source[field] ?? []))];

@@ -8,7 +8,8 @@ import { isRecord, jsonOrUndefined, jsonTextOf } from "../../conversation/shape.
 import type { JsonSchema, Tools } from "../../conversation/tools.js";
 import { InputError, messageOf } from "../../errors.js";
 import { INPUT_LIMITS } from "../../limits.js";
-import { quote, shorten, word } from "../quote.js";
+import { shorten } from "../../text.js";
+import { quote, word } from "../quote.js";
 import { standardSchema } from "./schema-dialects.js";
 
 export interface ArgumentProblem {

@@ -2,7 +2,8 @@ import type { Bundle, WriteTool } from "../../bundle/bundle.js";
 import type { Message, ToolCall } from "../../conversation/message.js";
 import { dateOf, type Moment } from "../../conversation/time.js";
 import { KevgateError } from "../../errors.js";
-import type { DeriveInput, DeriveOutput } from "../../sandbox/derive.js";
+import type { DeriveInput } from "../../sandbox/derive.js";
+import type { DeriveOutput } from "../../sandbox/output.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import { listedName } from "../roles.js";
 

@@ -1,7 +1,8 @@
+import { callsOf } from "../../conversation/message.js";
 import type { Examination, JudgeEvidence } from "../examination.js";
 import { probabilitiesOf } from "../questions.js";
 import { word } from "../quote.js";
-import { renderReply } from "../state.js";
+import { renderReply } from "../state/render.js";
 
 export interface TurnEvidence extends JudgeEvidence {
   /** For each tool, the probability that the agent should call it now. */
@@ -16,9 +17,7 @@ const QUESTION =
 /** Asks whether the agent stops short of something that a tool's error told it to do. */
 export async function examineTurn(examination: Examination): Promise<TurnEvidence> {
   const { step, proposal } = examination;
-  const called = (): string[] =>
-    step.history().flatMap((message) => (message.role === "agent" ? message.calls.map(({ name }) => name) : []));
-  const tools = [...new Set(step.tools()?.keys() ?? called())];
+  const tools = [...new Set(step.tools()?.keys() ?? callsOf(step.history()).map(({ name }) => name))];
   const options = [...tools.map(word), NONE];
   const criteria = Object.fromEntries(options.map((option) => [option, null]));
   return examination.ask(

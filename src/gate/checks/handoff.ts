@@ -3,7 +3,7 @@ import { OTHER_PROBLEM } from "../../bundle/checklist.js";
 import type { ToolCall } from "../../conversation/message.js";
 import type { Examination, JudgeEvidence } from "../examination.js";
 import { noulQuestions, probabilitiesOf, probabilityOfYes } from "../questions.js";
-import { renderProposal, renderReply } from "../state.js";
+import { renderProposal, renderReply } from "../state/render.js";
 
 export interface HandoffEvidence extends JudgeEvidence {
   /** For a text, the probability that it gives up. */

@@ -1,9 +1,12 @@
 // Checks that need no policy and no model. Each can be wrong, so neither can hold a write for good.
+
 import { isDeepStrictEqual } from "node:util";
 import type { Message, ToolCall } from "../../conversation/message.js";
-import { exactJsonOf } from "../flatten.js";
+import { callsOf } from "../../conversation/message.js";
+import { shorten } from "../../text.js";
 import { identifiersIn, matcherFor, wordsOf } from "../identifiers.js";
-import { quote, shorten, word } from "../quote.js";
+import { quote, word } from "../quote.js";
+import { exactJsonOf } from "../state/flatten.js";
 
 export interface Suspicion {
   id: "unknown_identifier" | "repeated_write";
@@ -41,7 +44,7 @@ export function checkRepeat(
   turn: readonly Message[],
   isWrite: (call: ToolCall) => boolean,
 ): Suspicion[] {
-  const calls = turn.flatMap((message) => (message.role === "agent" ? message.calls : []));
+  const calls = callsOf(turn);
   const last = calls.findLast(isWrite);
   // Any call, such as a login, may have cleared what made it fail.
   const hasFailed = turn.some((message) => message.role === "tool" && message.call === last && message.isError);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { readShape } from "../../conversation/shape.js";
 import { InputError } from "../../errors.js";
 import { isJsonObject, type Json, type JsonObject, membersOf } from "../json.js";
 import type { Question } from "../judge.js";
@@ -49,12 +50,12 @@ const requestSchema = fields.pipe(
 
 /** Checks a `/v1/systemone` request and flattens its values. */
 export function renderRequest(request: unknown): RenderedRequest {
-  const { state, model, questions } = parse(requestSchema, request, []);
+  const { state, model, questions } = readShape(requestSchema, request, "request");
   return {
     model,
     state: flatten(state),
     questions: questions.map(([id, given]) => {
-      const question = parse(questionSchema, given, ["questions", id]);
+      const question = readShape(questionSchema, given, `request.questions.${id}`);
       return { id, type: question.type, instructions: flatten(question.instructions), options: optionsOf(question) };
     }),
   };
@@ -88,13 +89,4 @@ function optionsOf(question: z.output<typeof questionSchema>): RenderedQuestion[
 
 function described(name: string, description: Json | undefined): string {
   return (description ?? "") === "" ? name : `${name}: ${flatten(description)}`;
-}
-
-function parse<T>(schema: z.ZodType<T>, value: unknown, place: string[]): T {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const problems = result.error.issues.map(({ path, message }) => {
-    return `${["request", ...place, ...path].join(".")}: ${message}`;
-  });
-  throw new InputError(problems.join("; "));
 }

@@ -55,10 +55,6 @@ function forcedBackend(): Backend | undefined {
 }
 
 async function openLlama(forced?: Backend): Promise<Llama> {
-  // node-llama-cpp tests its binary in a forked process, which inherits Node's flags and cannot start with this one.
-  process.execArgv = process.execArgv.filter(
-    (flag, i, all) => !flag.startsWith("--input-type") && all[i - 1] !== "--input-type",
-  );
   const gpu = forced === "cpu" ? false : forced;
   // node-llama-cpp tries its binary in a fork, which inherits these flags, and Node runs no file under --input-type.
   const { execArgv } = process;

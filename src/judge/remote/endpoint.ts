@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
 import { Agent, request } from "undici";
+import { jsonOrUndefined } from "../../conversation/shape.js";
 import { InputError, KevgateError, messageOf, OverloadError } from "../../errors.js";
+import { isTransient, retryAfterMs } from "../../transient.js";
 import { type Credentials, credentialsOf } from "./credentials.js";
 
 /** Room for a long line of thought with 20 alternatives to each token. */
@@ -48,7 +50,7 @@ export class Endpoint {
         waitMs = CONNECTION_FAULT.test(error.code) ? 0 : undefined;
         throw this.failure(this.excerpt(messageOf(error) || String(error.code)));
       });
-      if (reply.status !== 408 && reply.status !== 429 && reply.status < 500) return reply;
+      if (!isTransient(reply.status)) return reply;
       waitMs = reply.retryAfterMs;
       throw this.refusal(reply);
     };
@@ -84,7 +86,14 @@ export class Endpoint {
   private async send(body: string, signal: AbortSignal): Promise<Reply> {
     const headers = { "content-type": "application/json", authorization: this.#credentials.authorization };
     const response = await request(this.#url, { method: "POST", headers, body, signal, dispatcher: this.#agent });
-    return replyOf(response.statusCode, await response.body.text(), String(response.headers["retry-after"]));
+    const text = await response.body.text();
+    const json = jsonOrUndefined(text);
+    return {
+      status: response.statusCode,
+      json,
+      complaint: json === undefined ? text : complaintIn(json),
+      retryAfterMs: retryAfterMs(response.headers["retry-after"]?.toString()) ?? 0,
+    };
   }
 
   private refusal({ status, complaint, retryAfterMs }: Reply): KevgateError {
@@ -97,15 +106,8 @@ export class Endpoint {
   }
 }
 
-/** `retryAfter` is in seconds, or a date. */
-function replyOf(status: number, text: string, retryAfter: string): Reply {
-  const retryAfterMs =
-    Math.max(0, /^[\d.]+$/.test(retryAfter) ? +retryAfter * 1000 : Date.parse(retryAfter) - Date.now()) || 0;
-  try {
-    const json = JSON.parse(text);
-    const message = json?.error?.message ?? json?.error ?? json?.detail ?? json;
-    return { status, json, complaint: typeof message === "string" ? message : JSON.stringify(message), retryAfterMs };
-  } catch {
-    return { status, json: undefined, complaint: text, retryAfterMs };
-  }
+function complaintIn(json: unknown): string {
+  const { error, detail } = Object(json);
+  const message = error?.message ?? error ?? detail ?? json;
+  return typeof message === "string" ? message : JSON.stringify(message);
 }

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
+import { readShape } from "../../conversation/shape.js";
 import { patienceMs, withDeadline } from "../../deadline.js";
-import { InputError, KevgateError } from "../../errors.js";
+import { KevgateError } from "../../errors.js";
 import { measureRequest, renderRequest } from "../format/request.js";
 import type { Judge } from "../judge.js";
 import { chat } from "./chat.js";
@@ -12,12 +13,11 @@ const APIS = { systemone, chat };
 
 /** A judge on a server. It connects when it is first asked. */
 export function remoteJudge(options: RemoteJudgeOptions): Judge {
-  const parsed = remoteJudgeOptions.safeParse(options);
-  if (!parsed.success) {
-    const problems = parsed.error.issues.map(({ path, message }) => `${["judge", ...path].join(".")}: ${message}`);
-    throw new InputError(problems.join("; "));
-  }
-  const { url, api, model, apiKey, timeoutMs, retries, contextTokens } = parsed.data;
+  const { url, api, model, apiKey, timeoutMs, retries, contextTokens } = readShape(
+    remoteJudgeOptions,
+    options,
+    "judge",
+  );
   const route = new URL(url);
   route.pathname = APIS[api].route(route.pathname.replace(/\/+$/, ""));
   const endpoint = new Endpoint(route, apiKey, retries);

@@ -1,8 +1,6 @@
 import { z } from "zod";
 import { MAX_TIMEOUT_MS } from "../../deadline.js";
 
-/** About 24 days, the longest that a timer can wait. */
-
 export interface RemoteJudgeOptions {
   /** The server's base URL, or the whole route. */
   url: string;

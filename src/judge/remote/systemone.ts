@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { describeIssues } from "../../conversation/shape.js";
 import { answerOf } from "../format/answers.js";
 import type { RenderedQuestion } from "../format/request.js";
 import { isJsonObject, stringifyExactJson } from "../json.js";
@@ -52,8 +53,7 @@ export const systemone: Api = {
 function checked(question: RenderedQuestion, given: unknown): Answer | string {
   if (given === undefined) return "is missing";
   const { data: answer, error } = answerSchemas[question.type].safeParse(given);
-  if (!answer)
-    return `is invalid: ${error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ")}`;
+  if (!answer) return `is invalid: ${describeIssues(error, "").join("; ")}`;
   if (answer.type === "noul") return answer;
   const names = question.options.map(({ name }) => name);
   const { probabilities } = answer;

@@ -1,4 +1,5 @@
-import { catalogue, DEFAULT_MODEL } from "../../models/catalogue.js";
+import { catalogue } from "../../models/catalogue.js";
+import { DEFAULT_MODEL } from "../../models/default-model.js";
 import { type KevShapeName, kevShapes } from "../../models/kev-shapes.js";
 import { DEFAULT_CONTEXTS, kevContextBytes } from "../llama/memory.js";
 import type { Backend } from "../llama/settings.js";

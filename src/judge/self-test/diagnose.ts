@@ -1,5 +1,5 @@
 import { messageOf } from "../../errors.js";
-import { DEFAULT_MODEL } from "../../models/catalogue.js";
+import { DEFAULT_MODEL } from "../../models/default-model.js";
 import { listModels, listOtherModels, locateModel } from "../../models/store.js";
 import { ramBytes } from "../llama/memory.js";
 import type { Backend } from "../llama/settings.js";

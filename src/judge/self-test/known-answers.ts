@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { writeRandomKev } from "../../models/random-kev.js";
+import { writeRandomKev } from "../../models/random/kev.js";
 import type { Judge, Question } from "../judge.js";
 import { openNativeJudge } from "../native-judge.js";
 

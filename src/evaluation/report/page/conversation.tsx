@@ -1,6 +1,6 @@
 import { applyEdits, format } from "jsonc-parser";
 import { useState } from "preact/hooks";
-import { shorten } from "../../../gate/quote.js";
+import { shorten } from "../../../text.js";
 import type { Row, Turn } from "../data.js";
 
 const SHORT = 160;

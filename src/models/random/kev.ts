@@ -1,8 +1,8 @@
-import { float32, type Metadata, tensorBytes, type WriteOptions, writeGguf } from "./gguf-writer.js";
-import { ATTENTION_INTERVAL, CONVOLUTION, type KevShape, type KevShapeName, kevShapes } from "./kev-shapes.js";
-import { randomKevWeights } from "./random-kev-weights.js";
-import { copyVocabulary, learnVocabulary, padVocabulary } from "./random-vocabulary.js";
-import { type TensorType, tensorTypes } from "./tensor-types.js";
+import { float32, type Metadata, tensorBytes, type WriteOptions, writeGguf } from "../gguf-writer.js";
+import { ATTENTION_INTERVAL, CONVOLUTION, type KevShape, type KevShapeName, kevShapes } from "../kev-shapes.js";
+import { type TensorType, tensorTypes } from "../tensor-types.js";
+import { copyVocabulary, learnVocabulary, padVocabulary } from "./vocabulary.js";
+import { randomKevWeights } from "./weights.js";
 
 export { type KevShape, type KevShapeName, kevShapes };
 

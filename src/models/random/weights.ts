@@ -1,7 +1,7 @@
-import type { Tensor } from "./gguf-writer.js";
-import { ATTENTION_INTERVAL, CONVOLUTION, type KevShape } from "./kev-shapes.js";
-import { randomMatrix, randomValues, vector } from "./random-tensors.js";
-import type { TensorType } from "./tensor-types.js";
+import type { Tensor } from "../gguf-writer.js";
+import { ATTENTION_INTERVAL, CONVOLUTION, type KevShape } from "../kev-shapes.js";
+import type { TensorType } from "../tensor-types.js";
+import { randomMatrix, randomValues, vector } from "./tensors.js";
 
 // Chosen so that a fault in reading the model moves its answers and rounding does not: test/models/random-kev.test.ts.
 const GAIN = {

@@ -1,10 +1,10 @@
 import { rename, rm } from "node:fs/promises";
-import { requireFreeSpace } from "./disk.js";
-import { hasHash } from "./file-hash.js";
+import { networkFault } from "../../proxy.js";
+import { requireFreeSpace } from "../disk.js";
+import { hasHash } from "../file-hash.js";
+import type { OnProgress } from "../progress-bar.js";
+import { statIfPresent } from "../store.js";
 import { DownloadError, findOnHub, type HubFile, type RemoteFile } from "./hub.js";
-import type { OnProgress } from "./progress-bar.js";
-import { networkFault } from "./proxy.js";
-import { statIfPresent } from "./store.js";
 import { transfer } from "./transfer.js";
 
 export interface DownloadOptions {

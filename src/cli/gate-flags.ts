@@ -1,7 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import type { Control, OptionalCheck } from "../gate/options.js";
 import { addJudgeFlags, type JudgeFlags } from "./judge-flags.js";
-import { listOf } from "./option-values.js";
+import { listOf, probability } from "./option-values.js";
 
 export interface GateFlags extends JudgeFlags {
   bundle?: string;
@@ -29,11 +29,6 @@ function control(text: string): unknown {
   return name === "random" ? { random: Number(share || Number.NaN), seed: Number(seed) } : text;
 }
 
-export function probability(text: string): number {
-  if (/^(0|0?\.\d+|\d(\.\d+)?e-0*[1-9]\d*)$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Expected a probability below 1, such as 0.05.");
-}
-
 export const pinOption = (): Option =>
   new Option("--bundle-sha256 <hash>", "refuse a bundle with any other hash than this one, from `kevgate hash`");
 
@@ -54,26 +49,4 @@ export function gateCommand(program: Command, name: string): Command {
     .option("--log <file>", "add a record of each check to this JSON Lines file")
     .option("--skip-judge-when-flagged", "do not ask the judge about a call that code has flagged")
     .option("--json", "print one JSON value");
-}
-
-/** Each command's code is imported when it runs, so that `--help` and the other commands start quickly. */
-export function addGateCommands(program: Command): void {
-  gateCommand(program, "check")
-    .description("check the last message of a conversation")
-    .argument("<file>", "OpenAI chat messages: a JSON list, an object with `messages`, or JSON Lines")
-    .action(async (file: string, flags: GateFlags) => {
-      const { runCheck } = await import("./check.js");
-      process.exitCode = await runCheck(file, flags);
-    });
-
-  program
-    .command("hash")
-    .description("load a bundle and print its hash, for --bundle-sha256")
-    .argument("<dir>", "the bundle's folder")
-    .option("--json", "print one JSON value")
-    .action(async (bundle: string, { json }: Pick<GateFlags, "json">) => {
-      const { withGate } = await import("./open-gate.js");
-      const sha256 = await withGate({ bundle, judge: false }, async (gate) => gate.bundle?.hash);
-      console.log(json ? JSON.stringify({ sha256 }) : sha256);
-    });
 }

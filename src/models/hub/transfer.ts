@@ -1,8 +1,8 @@
 import { constants } from "node:fs";
 import { open } from "node:fs/promises";
 import { fetch } from "undici";
+import { proxyDispatcher } from "../../proxy.js";
 import type { RemoteFile } from "./hub.js";
-import { proxyDispatcher } from "./proxy.js";
 
 interface TransferOptions {
   /** How many bytes `path` has already. */

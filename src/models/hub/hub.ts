@@ -1,6 +1,6 @@
 import { type Dispatcher, fetch } from "undici";
-import { InputError, KevgateError } from "../errors.js";
-import { networkFault, proxyDispatcher } from "./proxy.js";
+import { InputError, KevgateError } from "../../errors.js";
+import { networkFault, proxyDispatcher } from "../../proxy.js";
 
 const TIMEOUT_MS = 20_000;
 const MAX_REDIRECTS = 5;

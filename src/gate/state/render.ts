@@ -1,14 +1,14 @@
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
-import type { SortHint } from "../bundle/bundle.js";
-import type { Policy } from "../bundle/policy.js";
-import type { AgentMessage, Message, ToolCall, ToolResult } from "../conversation/message.js";
-import { dateOf, type Moment, wallClockOf } from "../conversation/time.js";
-import { isJsonObject } from "../judge/json.js";
-import { normalize } from "../normalize.js";
+import type { SortHint } from "../../bundle/bundle.js";
+import type { Policy } from "../../bundle/policy.js";
+import type { AgentMessage, Message, ToolCall, ToolResult } from "../../conversation/message.js";
+import { dateOf, type Moment, wallClockOf } from "../../conversation/time.js";
+import { isJsonObject } from "../../judge/json.js";
+import { normalize } from "../../normalize.js";
+import { mustGiveWay } from "../pace.js";
+import { quote, word } from "../quote.js";
 import { annotateDates, exactJsonOf, flatten } from "./flatten.js";
-import { mustGiveWay } from "./pace.js";
-import { quote, word } from "./quote.js";
 import { sortOptions } from "./sort-options.js";
 
 /** Raise it with any change to what the judge reads: a calibration holds only for the states that it was made on. */

@@ -1,9 +1,9 @@
-import { type CatalogueEntry, requireEntry } from "./catalogue.js";
+import { type CatalogueEntry, requireEntry } from "../catalogue.js";
+import { withLock } from "../lock.js";
+import { recordHash } from "../recorded-hash.js";
+import { inspectModel, modelPath, setAside } from "../store.js";
+import { type VerifiedBy, verifyFile } from "../verify.js";
 import { type DownloadOptions, downloadVerified } from "./download.js";
-import { withLock } from "./lock.js";
-import { recordHash } from "./recorded-hash.js";
-import { inspectModel, modelPath, setAside } from "./store.js";
-import { type VerifiedBy, verifyFile } from "./verify.js";
 
 export { DownloadError } from "./hub.js";
 

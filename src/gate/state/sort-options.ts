@@ -1,5 +1,5 @@
-import type { SortHint } from "../bundle/bundle.js";
-import { type Json, JsonNumber } from "../judge/json.js";
+import type { SortHint } from "../../bundle/bundle.js";
+import { type Json, JsonNumber } from "../../judge/json.js";
 
 type SortKey = number | string | undefined;
 

@@ -1,7 +1,7 @@
-import { excessOf } from "../conversation/json-size.js";
-import { calendarDaysFrom, ISO_TIME, type Moment, parseMoment } from "../conversation/time.js";
-import { isJsonObject, type Json, JsonNumber, type JsonObject, membersOf, parseExactJson } from "../judge/json.js";
-import { isPlainWord, quote } from "./quote.js";
+import { excessOf } from "../../conversation/json-size.js";
+import { calendarDaysFrom, ISO_TIME, type Moment, parseMoment } from "../../conversation/time.js";
+import { isJsonObject, type Json, JsonNumber, type JsonObject, membersOf, parseExactJson } from "../../judge/json.js";
+import { isPlainWord, quote } from "../quote.js";
 
 /** A date that is not a piece of an id or a path. */
 const DATE_IN_TEXT = new RegExp(`(?<![\\w/-])${ISO_TIME.source}(?![\\w/-])`, "g");

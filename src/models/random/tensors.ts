@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { type Tensor, tensorBytes, valueCount } from "./gguf-writer.js";
-import { BLOCK, type TensorType, tensorTypes } from "./tensor-types.js";
+import { type Tensor, tensorBytes, valueCount } from "../gguf-writer.js";
+import { BLOCK, type TensorType, tensorTypes } from "../tensor-types.js";
 
 /** Tensors of up to this many blocks repeat nothing. */
 const MIN_PERIOD = 4096;

@@ -1,11 +1,11 @@
 // Makes a conversation fit the judge's context, and says what that took.
-import type { Message, ToolCall } from "../conversation/message.js";
-import { KevgateError } from "../errors.js";
-import { MAX_CHARACTERS_PER_TOKEN } from "../judge/format/request.js";
-import type { Judge } from "../judge/judge.js";
+import type { Message, ToolCall } from "../../conversation/message.js";
+import { KevgateError } from "../../errors.js";
+import { MAX_CHARACTERS_PER_TOKEN } from "../../judge/format/request.js";
+import type { Judge } from "../../judge/judge.js";
+import { identifiersIn, matcherFor, wordsOf } from "../identifiers.js";
 import { exactJsonOf } from "./flatten.js";
-import { identifiersIn, matcherFor, wordsOf } from "./identifiers.js";
-import { type RenderedResult, renderPrefix, renderRepeated, type StateContext, type StatePrefix } from "./state.js";
+import { type RenderedResult, renderPrefix, renderRepeated, type StateContext, type StatePrefix } from "./render.js";
 
 const DEFAULT_CONTEXT_TOKENS = 32_768;
 /** For a judge that cannot count, and a text far too long for it. Records, with their digits and ids, come close to this. */

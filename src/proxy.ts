@@ -1,6 +1,6 @@
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
-import { InputError, messageOf } from "../errors.js";
-import { isLoopback } from "../loopback.js";
+import { InputError, messageOf } from "./errors.js";
+import { isLoopback } from "./loopback.js";
 
 /** Follows `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, in either case. */
 export function proxyDispatcher(options?: EnvHttpProxyAgent.Options): EnvHttpProxyAgent {

@@ -1,6 +1,6 @@
 import { gguf } from "@huggingface/gguf";
-import { InputError, messageOf } from "../errors.js";
-import type { Metadata } from "./gguf-writer.js";
+import { InputError, messageOf } from "../../errors.js";
+import type { Metadata } from "../gguf-writer.js";
 
 /** llama.cpp's token types. Control tokens are read as such only on request, user-defined ones always. */
 export const TokenType = { normal: 1, control: 3, userDefined: 4, unused: 5 } as const;
