@@ -1,4 +1,5 @@
 // Builds one archive that installs and runs with no network and no compiler. docs/air-gap.md describes it.
+
 import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { cp, mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
@@ -9,8 +10,8 @@ import glob from "fast-glob";
 import { create } from "tar";
 import { InputError, messageOf } from "../src/errors.js";
 import { PLATFORM } from "../src/judge/llama/build-files.js";
-import { writeAtomically } from "../src/models/disk.js";
 import { hashFile } from "../src/models/file-hash.js";
+import { writeAtomically } from "../src/write-file.js";
 import { chooseBundles, chooseModels } from "./air-gap/contents.js";
 import { describePackage } from "./air-gap/inventory.js";
 import { BACKEND_PACKAGES, inRepository, stagePackage } from "./air-gap/package.js";
@@ -50,7 +51,6 @@ async function buildArchive(file: string, { model = [], bundle = [], ...target }
     }
     await describePackage(root, scratch, models);
     await cp(inRepository("scripts/air-gap/install.sh"), join(root, "install.sh"));
-    await cp(inRepository("docs"), join(root, "docs"), { recursive: true });
     await writeFile(join(root, "PLATFORM"), `${target.platform}\n`);
 
     const hashes = new Map(models.map(({ inArchive, sha256 }) => [inArchive, sha256]));

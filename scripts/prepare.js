@@ -6,6 +6,8 @@ const command = process.env.npm_command;
 const packing = command === "pack" || command === "publish";
 const withoutTools = existsSync("node_modules") && !existsSync("node_modules/typescript");
 
+// An installed copy has no lock file. npm runs this there when a project links to it, as `kevgate init`'s does.
+if (!existsSync("package-lock.json")) process.exit();
 // It also runs on every `npx kevgate` in the checkout, and after `npm ci --omit=dev`.
 if (command === "exec" || (withoutTools && !packing)) process.exit();
 

@@ -3,6 +3,9 @@ const MIB = 2 ** 20;
 /** Of files and library calls. docs/reliability.md says what happens past each. */
 export const INPUT_LIMITS = {
   fileBytes: 32 * MIB,
+  /** One record of a transcript file, which may hold images. The file itself can have any size. */
+  recordBytes: 64 * MIB,
+  recordValues: 4_000_000,
   /** A policy too. */
   bundleFileBytes: 2 * MIB,
   depth: 128,

@@ -26,3 +26,7 @@ done
 mkdir -p "$bin"
 ln -sf "$kevgate" "$bin/kevgate"
 echo "The command is $bin/kevgate. It runs from $here, so keep that folder."
+case ":$PATH:" in
+*":$bin:"*) ;;
+*) echo "$bin is not on your PATH. Add it with: export PATH=\"$bin:\$PATH\"" ;;
+esac

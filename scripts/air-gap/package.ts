@@ -60,11 +60,25 @@ async function installDependencies(folder: string, platform: string, backends: r
     `--cpu=${cpu}`,
     "--libc=glibc",
   );
+  await forgetAbsentOptions(folder);
   // With these bundled, npm installs a tar of the folder and asks no registry.
   await writeJson(join(folder, "package.json"), {
     ...manifest,
     bundleDependencies: Object.keys(manifest.dependencies),
   });
+}
+
+/** `npm ci` at the site would insist on other platforms' packages, which it has no way to look up. */
+async function forgetAbsentOptions(folder: string): Promise<void> {
+  const installed = Object.keys((await readJson(join(folder, "node_modules/.package-lock.json"))).packages);
+  const isInstalled = ([name]: [string, unknown]): boolean =>
+    installed.some((path) => path.endsWith(`node_modules/${name}`));
+  for (const path of installed.map((place) => join(folder, place, "package.json"))) {
+    const manifest = await readJson(path);
+    const options = Object.entries(manifest.optionalDependencies ?? {});
+    if (options.every(isInstalled)) continue;
+    await writeJson(path, { ...manifest, optionalDependencies: Object.fromEntries(options.filter(isInstalled)) });
+  }
 }
 
 /** The checkout's lock file. npm skips an optional package for another system, and has no other way to skip just some. */

@@ -1,5 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
+import { utimesSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -38,6 +39,7 @@ export async function timeCommands(inputs: Inputs, times: Times): Promise<void> 
   await once(server.listen(0, "127.0.0.1"), "listening");
   const judged = ["--bundle", bundle, "--judge-url", `http://127.0.0.1:${(server.address() as AddressInfo).port}`];
   const codeOnly = ["--bundle", bundle, "--no-judge"];
+  const ask = ["ask", inputs.requestFile, "--model", model];
   const answers = join(folder, "answers");
   await compile({ policy, tools, llm, episodes: [episodes], answers, out: join(folder, "compiled") });
 
@@ -65,7 +67,11 @@ export async function timeCommands(inputs: Inputs, times: Times): Promise<void> 
     "`models list`": () => ["models", "list"],
     "`models import`": () => ["models", "import", model],
     "`models verify`": () => ["models", "verify", model],
-    "`ask`": () => ["ask", inputs.requestFile, "--model", model],
+    "`ask`, on a file's first use": () => {
+      utimesSync(model, new Date(), new Date());
+      return ask;
+    },
+    "`ask`": () => ask,
   };
   for (const [name, argsOf] of Object.entries(commands)) await time(times, name, (run) => node(BIN, ...argsOf(run)));
   await time(times, "`serve`, until ready, and its stop", () => serveAndStop("--bundle", bundle, "--model", model));

@@ -53,8 +53,10 @@ export async function timeLibrary(inputs: Inputs, times: Times): Promise<void> {
   await time(times, "`compile`", (run) => compile({ ...compiling, out: join(folder, `compiled-${run}`) }));
   const report = await time(times, "`testBundle`", () => testBundle({ bundle, files: [cases] }));
   assert.equal(report.failed + report.errors, 0);
-  await time(times, "`openNativeJudge`, one `ask` and `close`", async () => {
+  const askOnce = async (): Promise<void> => {
     const native = await openNativeJudge({ model });
     await native.ask(request).finally(() => native.close());
-  });
+  };
+  await askOnce();
+  await time(times, "`openNativeJudge`, one `ask` and `close`", askOnce);
 }

@@ -1,4 +1,4 @@
-import { readRecords } from "../../src/evaluation/records.js";
+import { readRecords } from "../../src/evaluation/readers/records.js";
 import { readText } from "../../src/read-text.js";
 
 export interface Message {

@@ -16,7 +16,11 @@ const share = z.number().min(0).lt(1);
 const entry = { id: text, text, dropped: z.boolean() };
 const shape = z.strictObject({
   format: z.literal(FORMAT, `this kevgate reads format ${FORMAT}`),
-  judge: z.strictObject({ model: text, sha256: text.toLowerCase().optional() }),
+  judge: z.strictObject({
+    model: text,
+    sha256: text.toLowerCase().optional(),
+    fingerprint: z.array(z.number().min(0).max(1)).optional(),
+  }),
   state_format: count,
   threshold: z.strictObject({ value: share, false_flag_rate: share }).optional(),
   questions: z.array(

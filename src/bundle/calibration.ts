@@ -2,10 +2,11 @@
 import type { Bundle, BundleQuestion } from "./bundle.js";
 import { withoutQuestions } from "./tool-file.js";
 
-/** A model file is known by its hash. A server has only its name. */
+/** A model file is known by its hash. A server has only its name and, where that names no model, its fingerprint. */
 export interface JudgeIdentity {
   model: string;
   sha256?: string;
+  fingerprint?: number[];
 }
 
 export interface CalibratedQuestion extends Omit<BundleQuestion, "lines"> {
@@ -40,6 +41,14 @@ export interface Calibration {
 
 export function isSameJudge(a: JudgeIdentity, b: JudgeIdentity): boolean {
   return a.sha256 === b.sha256 && (a.sha256 !== undefined || a.model === b.model);
+}
+
+/** Above what batching and caching do to one model's probabilities. */
+const FINGERPRINT_TOLERANCE = 0.05;
+
+/** Whether two fingerprints are of different models. One that is missing shows nothing. */
+export function isOtherModel(before: readonly number[] | undefined, now: readonly number[] | undefined): boolean {
+  return !!before && !!now && before.some((old, i) => !(Math.abs(old - (now[i] as number)) <= FINGERPRINT_TOLERANCE));
 }
 
 const droppedIn = (entries: readonly { id: string; dropped: boolean }[]): Set<string> =>

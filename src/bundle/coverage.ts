@@ -21,7 +21,7 @@ export interface Clause {
 /** A Markdown heading, or a line with no letter or digit. */
 const LAYOUT = /^#{1,6}\s|^[^\p{L}\p{N}]*$/u;
 
-function activeChecks({ writes, checklist }: Bundle): (CitingCheck & { lines: readonly number[] })[] {
+export function activeChecks({ writes, checklist }: Bundle): (CitingCheck & { lines: readonly number[] })[] {
   const ofTools = [...writes].flatMap(([tool, { questions, violations = [], code }]) => [
     ...violations
       .filter(({ disabled }) => code.length > 0 && !disabled)

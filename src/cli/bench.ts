@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
-import { access, constants, mkdir, mkdtemp, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp } from "node:fs/promises";
 import { cpus, totalmem } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { onExit } from "signal-exit";
 import { MAX_TIMEOUT_MS } from "../deadline.js";
 import { InputError, KevgateError, messageOf } from "../errors.js";
@@ -20,9 +20,11 @@ import { formatBytes } from "../models/disk.js";
 import { withProgressBar } from "../models/progress-bar.js";
 import { type KevShapeName, randomKevBytes, writeRandomKev } from "../models/random/kev.js";
 import { locateModel } from "../models/store.js";
+import { writeResult } from "../write-file.js";
 import type { BenchFlags } from "./bench-command.js";
 import { announce } from "./judge.js";
 import { printJson } from "./output.js";
+import { prepareOutput } from "./output-file.js";
 import { formatTable } from "./table.js";
 
 const FORMAT_VERSION = 1;
@@ -39,11 +41,7 @@ export async function runBench(flags: BenchFlags): Promise<void> {
   }
   // Whatever can be wrong is found before the first slow step.
   for (const model of models) await locateModel(model);
-  if (flags.chart) {
-    await access(dirname(flags.chart), constants.W_OK).catch((cause) => {
-      throw new InputError(`cannot write ${flags.chart}: ${messageOf(cause)}`, { cause });
-    });
-  }
+  if (flags.chart) await prepareOutput(flags.chart, [...models, ...(flags.episodes ?? []), flags.policy]);
   const plan = await planOf(flags);
 
   const runtime = await llamaRuntime();
@@ -75,7 +73,7 @@ export async function runBench(flags: BenchFlags): Promise<void> {
     const workload = plan.workload?.name ?? "synthetic";
     printJson({ version: FORMAT_VERSION, machine, workload, rows: results.flat() });
   }
-  if (flags.chart) await writeFile(flags.chart, (await import("../evaluation/bench/chart.js")).benchChart(results));
+  if (flags.chart) await writeResult(flags.chart, (await import("../evaluation/bench/chart.js")).benchChart(results));
   if (failures.length > 0) throw new KevgateError(failures.map(messageOf).join("\n"));
 }
 

@@ -1,4 +1,5 @@
 import type { AgentMessage } from "../conversation/message.js";
+import { callsOf } from "../conversation/message.js";
 import { readNow } from "../conversation/time.js";
 import { InputError } from "../errors.js";
 import { type Episode, readEpisode } from "../evaluation/episode.js";
@@ -6,8 +7,8 @@ import { isMessage } from "../evaluation/readers/message-log.js";
 import { formatVerdict } from "../gate/format.js";
 import { EXIT } from "./exit-status.js";
 import type { GateFlags } from "./gate-flags.js";
-import { readJsonFile, withGate } from "./open-gate.js";
-import { printResult } from "./output.js";
+import { gateOptionsOf, readJsonFile, withGate } from "./open-gate.js";
+import { printResult, tell } from "./output.js";
 
 const STATUS = { pass: EXIT.done, flag: EXIT.flagged, error: EXIT.couldNotCheck };
 
@@ -19,6 +20,14 @@ function readConversation(value: unknown): { episode: Episode; proposal: AgentMe
   const episode = readEpisode(isMessage(value) ? [value] : value);
   const proposal = episode.messages.at(-1);
   if (proposal?.role !== "agent") throw new InputError("the last message must be the assistant's proposal");
+  // Some loggers split a reply into its calls and its text. Checking the text alone would pass the calls.
+  const reply = episode.messages.slice(episode.messages.findLastIndex(({ role }) => role !== "agent") + 1);
+  const [skipped] = callsOf(reply.slice(0, -1));
+  if (skipped) {
+    throw new InputError(
+      `the call of ${skipped.name} has no result, and only the last message is checked: put the whole reply in that one`,
+    );
+  }
   return { episode, proposal };
 }
 
@@ -30,7 +39,9 @@ export async function runCheck(file: string, flags: GateFlags): Promise<number> 
     now: flags.now === undefined ? (episode.now ?? readNow()) : readNow(flags.now),
     tools: flags.tools === undefined ? episode.tools : undefined,
   };
-  const verdict = await withGate(flags, (gate) => gate.checkRead(proposal, setting));
+  const verdict = await withGate(await gateOptionsOf(flags, [file]), (gate) => gate.checkRead(proposal, setting));
   printResult(flags, verdict, () => formatVerdict(verdict));
+  if (verdict.calls.length === 0)
+    tell("Nothing in the last message needs a check. `kevgate replay` checks the earlier ones.");
   return STATUS[verdict.outcome];
 }

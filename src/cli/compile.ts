@@ -35,9 +35,10 @@ async function answersTo({ pending }: PendingCompile): Promise<void> {
 }
 
 export async function runCompile(flags: CompileFlags): Promise<number> {
-  const { policy, out, episodes, now, exchange, answers, concurrency, giveUp, checklist, policyBeside, name } = flags;
+  const { policy, out, now, exchange, answers, concurrency, giveUp, checklist, policyBeside, name } = flags;
   const hasJudge = flags.model !== undefined || flags.judgeUrl !== undefined;
   const { tools = [], roles, judge } = await gateOptionsOf({ ...flags, judge: hasJudge });
+  const episodes = flags.episodes === false ? [] : flags.episodes;
   const said = new Set<string>();
   const options: CompileOptions = {
     ...{ policy, tools, out, episodes, now, exchange, answers, concurrency },

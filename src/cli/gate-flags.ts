@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Control, OptionalCheck } from "../gate/options.js";
 import { addJudgeFlags, type JudgeFlags } from "./judge-flags.js";
-import { listOf, probability } from "./option-values.js";
+import { listOf, positiveInteger, probability } from "./option-values.js";
 
 export interface GateFlags extends JudgeFlags {
   bundle?: string;
@@ -20,6 +20,7 @@ export interface GateFlags extends JudgeFlags {
   /** False with `--no-judge`. */
   judge: boolean;
   skipJudgeWhenFlagged?: boolean;
+  judgeTimeoutMs?: number;
   json?: boolean;
 }
 
@@ -48,5 +49,6 @@ export function gateCommand(program: Command, name: string): Command {
     .option("--control <name>", "for experiments: code-only, judge-only, flag-once, or random:SHARE:SEED", control)
     .option("--log <file>", "add a record of each check to this JSON Lines file")
     .option("--skip-judge-when-flagged", "do not ask the judge about a call that code has flagged")
+    .option("--judge-timeout-ms <n>", "a deadline for each of the gate's requests to the judge", positiveInteger)
     .option("--json", "print one JSON value");
 }

@@ -11,6 +11,10 @@ const NEXT = [
   },
   { does: "Run the bundle's cases", command: `${KEVGATE} test --bundle bundle` },
   { does: "Replay recorded conversations", command: `${KEVGATE} replay episodes.jsonl --bundle bundle --no-judge` },
+  {
+    does: "The gate reads the bundle. After a change to policy.md or tools.json, compile it again",
+    command: `${KEVGATE} compile --policy policy.md --tools tools.json --episodes episodes.jsonl --out bundle --exchange bundle/answers`,
+  },
   { does: "So far only code has checked. See which judge fits here, and how to get it", command: `${KEVGATE} doctor` },
 ];
 

@@ -28,6 +28,10 @@ function report(error: unknown): number {
 
 // Node's own status for a crash is 1, which here would mean "flagged".
 process.on("uncaughtException", (error) => process.exit(report(error)));
+// The console would lose a result to a full disk without a word. A reader that has left, as `head` does, is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") process.exit(report(`cannot write the output: ${error.message}`));
+});
 
 const program = new Command("kevgate").description(PACKAGE.description).version(PACKAGE.version).exitOverride();
 // Each command's code is imported when it runs, so that `--help` and the other commands start quickly.

@@ -8,6 +8,7 @@ import { readText } from "../read-text.js";
 import type { GateFlags } from "./gate-flags.js";
 import { openJudge } from "./judge.js";
 import { judgeOptionsOf } from "./judge-flags.js";
+import { requireNoInput } from "./output-file.js";
 
 /** Reads a JSON or JSON Lines file through `read`, and puts the file's name before any complaint. */
 export async function readJsonFile<T>(path: string, read: (value: unknown) => T): Promise<T> {
@@ -26,8 +27,17 @@ function validTools(file: unknown): object[] {
   return value as object[];
 }
 
-export async function gateOptionsOf(flags: GateFlags): Promise<GateOptions> {
+export const filesNamedIn = ({ policy, tools, roles, model }: GateFlags): (string | undefined)[] => [
+  policy,
+  tools,
+  roles,
+  model,
+];
+
+/** `files` are those that the command reads besides. */
+export async function gateOptionsOf(flags: GateFlags, files: readonly string[] = []): Promise<GateOptions> {
   const { bundle, bundleSha256, policy, preset, skipJudgeWhenFlagged, disable, control, log, threshold } = flags;
+  if (log) await requireNoInput(log, [...files, ...filesNamedIn(flags)]);
   const tools = flags.tools === undefined ? undefined : await readJsonFile(flags.tools, validTools);
   const roles =
     flags.roles === undefined ? undefined : await readJsonFile(flags.roles, (value) => value as GateOptions["roles"]);
@@ -45,13 +55,14 @@ export async function gateOptionsOf(flags: GateFlags): Promise<GateOptions> {
     control,
     log,
     threshold,
+    judgeTimeoutMs: flags.judgeTimeoutMs,
     calibration,
     judge,
   };
 }
 
 /** Runs `work` with the gate that the options describe, and closes it. */
-export async function withGate<T>(flags: GateFlags, work: (gate: DecisionGate) => Promise<T>): Promise<T> {
-  const gate = await openGate(await gateOptionsOf(flags), openJudge);
+export async function withGate<T>(options: GateOptions, work: (gate: DecisionGate) => Promise<T>): Promise<T> {
+  const gate = await openGate(options, openJudge);
   return work(gate).finally(() => gate.close());
 }

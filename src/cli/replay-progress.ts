@@ -1,5 +1,5 @@
 import { SingleBar } from "cli-progress";
-import type { Placed } from "../evaluation/records.js";
+import type { Placed } from "../evaluation/placed.js";
 import type { ReplayOptions } from "../evaluation/replay/replay.js";
 import type { ReplayedEpisode } from "../evaluation/replay/result.js";
 import { printable } from "../text.js";
@@ -23,7 +23,7 @@ export async function withProgress<T>(
   work: (options: ReplayOptions) => Promise<T>,
 ): Promise<T> {
   const { now, limit, concurrency, answers, forgetAnswers } = flags;
-  const gate = await gateOptionsOf(flags);
+  const gate = await gateOptionsOf(flags, files);
   // The files are read once, so their total is not known.
   const format = `{value}${limit ? "/{total}" : ""} episodes in {duration_formatted}`;
   const bar = new SingleBar({ format, noTTYOutput: true, notTTYSchedule: 10_000, linewrap: true });

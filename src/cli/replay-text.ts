@@ -20,7 +20,7 @@ function describePlace({ place, message, index, tool = "a reply", label }: Decis
   return `  ${place}${message === undefined ? "" : ` messages[${message}]`} ${shorten(tool, 60)} (${index ? `call ${index + 1}, ` : ""}${label})`;
 }
 
-function headline({ controls, rates, judge, questions }: ReplaySummary): string {
+function headline({ controls, rates, judge, questions, errors }: ReplaySummary): string {
   const handoffs = callsIn(rates.handoffs);
   const isChecked = questions.some(({ tool }) => tool === undefined);
   const writes = ratesTable(
@@ -42,6 +42,8 @@ function headline({ controls, rates, judge, questions }: ReplaySummary): string 
   const present = others.filter(([, own]) => callsIn(own) > 0);
   return [
     writes ? `${writes}\n${chance}` : "The episodes have no write.",
+    errors > 0 &&
+      `${counted(errors, "check")} FAILED. A write whose check failed is held, so it counts as flagged in every figure here.`,
     ratesTable(["Other"], present, rateCell),
     !isChecked && handoffs > 0 && `Hand-off calls: ${whole(handoffs)}, not checked.`,
   ]

@@ -1,12 +1,12 @@
-import { access, constants, mkdir, stat } from "node:fs/promises";
-import { dirname } from "node:path";
-import { InputError, messageOf } from "../errors.js";
+import { InputError } from "../errors.js";
 import type { ReplayedGateOptions } from "../evaluation/replay/contestants.js";
 import { checkLimits } from "../evaluation/replay/limits.js";
 import { replay } from "../evaluation/replay/replay.js";
 import type { ReplaySummary } from "../evaluation/replay/result.js";
 import { EXIT } from "./exit-status.js";
+import { filesNamedIn } from "./open-gate.js";
 import { printResult } from "./output.js";
+import { prepareOutput } from "./output-file.js";
 import type { ReplayFlags } from "./replay-command.js";
 import { withProgress } from "./replay-progress.js";
 import { formatReplay } from "./replay-text.js";
@@ -27,20 +27,6 @@ function otherGateOf(flags: ReplayFlags): ReplayedGateOptions | undefined {
   return differences.length > 0 ? Object.fromEntries(differences) : undefined;
 }
 
-/** Before the replay, which can take hours. */
-async function prepareReport(path: string, inputs: readonly (string | undefined)[]): Promise<void> {
-  const [target, ...read] = await Promise.all([path, ...inputs].map((file) => stat(file ?? "").catch(() => undefined)));
-  try {
-    if (target?.isDirectory()) throw new Error("it is a folder");
-    if (target && read.some((input) => input?.ino === target.ino && input.dev === target.dev))
-      throw new Error("it is one of the input files");
-    await mkdir(dirname(path), { recursive: true });
-    await access(dirname(path), constants.W_OK);
-  } catch (cause) {
-    throw new InputError(`cannot write the report to ${path}: ${messageOf(cause)}`, { cause });
-  }
-}
-
 /** The status of a run whose figures leave something out, and undefined for one whose figures are whole. */
 export function statusOfGaps({ unreadable, errors }: Pick<ReplaySummary, "unreadable" | "errors">): number | undefined {
   if (unreadable > 0) return EXIT.badInput;
@@ -52,7 +38,7 @@ export async function runReplay(files: string[], flags: ReplayFlags): Promise<nu
   const against = otherGateOf(flags);
   if (flags.minAgreement !== undefined && !against)
     throw new InputError("--min-agreement needs a second gate: give one of the --against options");
-  if (report !== undefined) await prepareReport(report, [...files, flags.policy, flags.tools, flags.roles, flags.log]);
+  if (report !== undefined) await prepareOutput(report, [...files, ...filesNamedIn(flags), flags.log]);
   const result = await withProgress(files, flags, (options) =>
     replay({ ...options, against, keepEpisodes: report !== undefined }),
   );

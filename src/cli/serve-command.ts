@@ -10,7 +10,6 @@ export interface ServeFlags extends GateFlags {
   maxQueue?: number;
   shadow?: true | string[];
   heldReply?: string;
-  judgeTimeoutMs?: number;
   runOnError?: boolean;
   dateFacts: boolean;
 }
@@ -28,7 +27,6 @@ export function addServeCommand(program: Command): void {
     )
     .option("--shadow [tools]", "check and record, but never interfere: with any tool, or with these", listOf(String))
     .option("--held-reply <text>", "what the user is told when a write is finally held")
-    .option("--judge-timeout-ms <n>", "a deadline for each of the gate's requests to the judge", positiveInteger)
     .option("--run-on-error", "let a write through that could not be checked")
     .addOption(dateFactsOption())
     .action(async (flags: ServeFlags) => (await import("./serve.js")).runServe(flags));

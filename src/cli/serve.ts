@@ -8,10 +8,10 @@ import type { ServeFlags } from "./serve-command.js";
 export async function runServe(flags: ServeFlags): Promise<void> {
   // A handler from the start, because a container's first process gets no signal without one.
   let onSignal = (): void => process.exit(EXIT.done);
-  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => onSignal());
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => onSignal());
 
-  const { host, port, upstream, maxQueue, now, dateFacts, shadow, heldReply, judgeTimeoutMs, runOnError } = flags;
-  const gate = { ...(await gateOptionsOf(flags)), shadow, heldReply, judgeTimeoutMs, runOnError };
+  const { host, port, upstream, maxQueue, now, dateFacts, shadow, heldReply, runOnError } = flags;
+  const gate = { ...(await gateOptionsOf(flags)), shadow, heldReply, runOnError };
   // A key that was saved to a file, as Kubernetes' secrets often are, ends in a newline.
   const apiKey = process.env.KEVGATE_API_KEY?.trim();
   const server = await startServer({

@@ -43,6 +43,11 @@ async function run(given: Settings, sandbox: Sandbox): Promise<CompileResult> {
   const [policy, tools] = [await readPolicy(given.policy), toolsOf(given)];
   const found = await Present.read(given.out, given.policy);
   if (!given.discardEdits) await found.requireEditable(given.out, sandbox);
+  if (!given.episodes && !given.discardEdits && found.isTested) {
+    throw new InputError(
+      `recorded calls have tested the code in ${given.out}, and this would replace it with untested code. Give --episodes again, or --no-episodes`,
+    );
+  }
   const assembly = new Assembly(found, policy, given.discardEdits);
   const settings = {
     ...given,
@@ -52,7 +57,7 @@ async function run(given: Settings, sandbox: Sandbox): Promise<CompileResult> {
   if (settings.giveUp && !settings.checklist) throw new InputError("give-up phrases need a checklist (--checklist)");
   if (!settings.policyBeside) assembly.addPolicy();
   const asker = await openAsker(settings);
-  const logs = await readLogs(settings.episodes, (message) => settings.onProgress?.(message));
+  const logs = await readLogs(settings.episodes ?? [], (message) => settings.onProgress?.(message));
   const job = {
     policy,
     tools,

@@ -11,7 +11,10 @@ export interface CompileOptions {
   tools: readonly object[];
   /** The bundle's folder. Edits to a bundle that is there are kept. */
   out: string;
-  /** Files of recorded episodes, in any format that `replay` reads. Their labels are never shown to the LLM. */
+  /**
+   * Files of recorded episodes, in any format that `replay` reads. Their labels are never shown to the LLM.
+   * To recompile a bundle that episodes have tested without any, give an empty list.
+   */
   episodes?: readonly string[];
   /** Their time, as ISO text. By default each one's own, or else the policy's. */
   now?: string;
@@ -56,7 +59,7 @@ export const compileOptions = z
     policy: z.string().min(1),
     tools: z.array(z.custom<object>(), "expected a list of tool definitions"),
     out: z.string().min(1),
-    episodes: z.array(z.string()).default([]),
+    episodes: z.array(z.string()).optional(),
     now: isoTime.optional(),
     llm: z.union([llmOptions, z.custom<Llm>(isLlm)]).optional(),
     exchange: z.string().min(1).optional(),
@@ -73,6 +76,6 @@ export const compileOptions = z
     signal: z.instanceof(AbortSignal).optional(),
   })
   .refine(({ llm, exchange }) => !llm !== !exchange, "give either an LLM (--llm-model) or a folder (--exchange)")
-  .refine(({ judge, episodes }) => !judge || episodes.length > 0, "calibrating for a judge needs episodes");
+  .refine(({ judge, episodes }) => !judge || episodes?.length, "calibrating for a judge needs episodes");
 
 export type Settings = z.output<typeof compileOptions>;

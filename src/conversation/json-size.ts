@@ -10,18 +10,30 @@ function endOfString(text: string, start: number): number {
   return text.length;
 }
 
-/** Why JSON would overflow a stack or take seconds to build, if it would. It is found before anything parses it. */
-export function excessOf(text: string): string | undefined {
-  let depth = 0;
-  let values = 0;
+/** Counts JSON's punctuation, to tell when a text would overflow a stack or take seconds to build. */
+export class JsonSize {
+  values = 0;
+  #depth = 0;
+
+  constructor(private readonly maxValues: number) {}
+
+  /** Takes a character outside any string. Says what is too much, if anything now is. */
+  add(character: unknown): string | undefined {
+    if (character === "]" || character === "}") this.#depth--;
+    if (character !== "[" && character !== "{" && character !== ",") return undefined;
+    if (character !== "," && ++this.#depth > INPUT_LIMITS.depth)
+      return `more than ${INPUT_LIMITS.depth} levels of nesting`;
+    return ++this.values > this.maxValues ? `more than ${this.maxValues} values` : undefined;
+  }
+}
+
+/** What a text has too much of, if anything. It is found before anything parses it. */
+export function excessOf(text: string, maxValues: number = INPUT_LIMITS.values): string | undefined {
+  const size = new JsonSize(maxValues);
   for (let at = 0; at < text.length; at++) {
-    const character = text[at];
-    if (character === '"') at = endOfString(text, at);
-    else if (character === "]" || character === "}") depth--;
-    else if (character === "[" || character === "{" || character === ",") {
-      if (character !== "," && ++depth > INPUT_LIMITS.depth) return `more than ${INPUT_LIMITS.depth} levels of nesting`;
-      if (++values > INPUT_LIMITS.values) return `more than ${INPUT_LIMITS.values} values`;
-    }
+    const excess = size.add(text[at]);
+    if (excess) return excess;
+    if (text[at] === '"') at = endOfString(text, at);
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { INPUT_LIMITS } from "../limits.js";
-import { jsonTextOf, listOfAtMost } from "./shape.js";
+import { isRecord, jsonTextOf, listOfAtMost } from "./shape.js";
 
 const TEXT_ROLES = ["system", "developer", "user"] as const;
 const RESULT_ROLES = ["tool", "function"] as const;
@@ -14,7 +14,10 @@ const FOREIGN_CALLS = /tool_?(?:calls?|invocations|uses?)$|function_?calls?$|^pa
 const part = z
   .object({
     type: z.enum([...TEXT_PARTS, ...MEDIA_PARTS, ...REASONING_PARTS], {
-      error: ({ input }) => `a ${JSON.stringify(input)} part does not belong to OpenAI's chat format`,
+      error: ({ input }) =>
+        input === undefined
+          ? 'expected a type, such as "text"'
+          : `a ${JSON.stringify(input)} part does not belong to OpenAI's chat format`,
     }),
     text: z.string().nullish(),
     refusal: z.string().nullish(),
@@ -70,14 +73,22 @@ const result = z.object({
   is_error: z.boolean().nullish(),
 });
 
+const holdsObjects = (value: unknown): boolean => [value].flat().some(isRecord);
+
 function refuseForeignCalls(message: Record<string, unknown>, context: z.RefinementCtx): void {
   const cannotCall = [...TEXT_ROLES, ...RESULT_ROLES].some((role) => role === message.role);
   const known = cannotCall ? [] : ["tool_calls", "function_call"];
+  const refuse = (...path: string[]): void =>
+    context.addIssue({ code: "custom", path, message: "calls are read only from an assistant's tool_calls" });
   for (const [key, value] of Object.entries(message)) {
     const isEmpty = value == null || (Array.isArray(value) && value.length === 0);
     if (FOREIGN_CALLS.test(key) && !known.includes(key) && !isEmpty) {
-      context.addIssue({ code: "custom", path: [key], message: "calls are read only from an assistant's tool_calls" });
+      refuse(key);
     }
+    // LangChain keeps them in `additional_kwargs`. Beside calls that are read, those are only the provider's raw copy.
+    if (cannotCall || !isRecord(value) || known.some((field) => holdsObjects(message[field]))) continue;
+    for (const [inner, held] of Object.entries(value))
+      if (FOREIGN_CALLS.test(inner) && holdsObjects(held)) refuse(key, inner);
   }
 }
 

@@ -4,9 +4,9 @@ import { readMessages } from "../conversation/openai.js";
 import { type Moment, readNow } from "../conversation/time.js";
 import { readTools, type Tools } from "../conversation/tools.js";
 import type { DecisionRecord } from "../gate/record.js";
+import { type Placed, readPlaced } from "./placed.js";
 import type { Transcript } from "./readers/transcript.js";
 import { type Recorded, readTranscripts, transcriptOf } from "./readers/transcripts.js";
-import { type Placed, readPlaced } from "./records.js";
 
 export interface Episode extends Pick<Transcript, "countedElsewhere" | "statedWrites"> {
   id?: string;

@@ -38,7 +38,7 @@ export interface Occasion {
 export class Checker {
   /** Shadow checks run one at a time, so that an enforced one never has more than one of them ahead of it. */
   #shadowed: Promise<void> = Promise.resolve();
-  #backlog = 0;
+  readonly shadowChecks = { waiting: 0, lost: 0 };
   readonly #closed = new AbortController();
 
   constructor(
@@ -82,7 +82,7 @@ export class Checker {
         );
     } catch (error) {
       if (shadow !== true) throw error;
-      warn(error);
+      this.#lose(error);
     }
     const enforced = subjects.filter((subject) => !isShadowed(subject));
     const due = enforced.filter(({ check }) => !waived.includes(check));
@@ -100,19 +100,24 @@ export class Checker {
 
   /** Shadow checks are finished first, since nothing else would ever record them. */
   async close(): Promise<void> {
-    while (this.#backlog > 0) await this.#shadowed;
+    while (this.shadowChecks.waiting > 0) await this.#shadowed;
     this.#closed.abort(new KevgateError("the gate is closed"));
   }
 
   #watch(subjects: readonly Subject[], attempt: number, examination: Examination, id?: string): void {
-    if (this.#backlog >= MAX_BACKLOG) return void warn(`${MAX_BACKLOG} are waiting already`);
-    this.#backlog++;
+    if (this.shadowChecks.waiting >= MAX_BACKLOG) return void this.#lose(`${MAX_BACKLOG} are waiting already`);
+    this.shadowChecks.waiting++;
     this.#shadowed = this.#shadowed
       .then(() => setImmediate())
       .then(() => this.#examine(subjects, attempt, examination, performance.now(), id))
       .then(({ record }) => record("shadowed"))
-      .catch(warn)
-      .finally(() => this.#backlog--);
+      .catch((error) => this.#lose(error))
+      .finally(() => this.shadowChecks.waiting--);
+  }
+
+  #lose(error: unknown): void {
+    this.shadowChecks.lost++;
+    process.emitWarning(`a shadow check was not recorded: ${messageOf(error)}`, "KevgateWarning");
   }
 
   /** Without an examination nothing was triggered, and there is nothing to record. */
@@ -147,8 +152,4 @@ export class Checker {
     };
     return { verdict, record };
   }
-}
-
-function warn(error: unknown): void {
-  process.emitWarning(`a shadow check was not recorded: ${messageOf(error)}`, "KevgateWarning");
 }

@@ -4,7 +4,7 @@ import { readTools } from "../conversation/tools.js";
 import { InputError } from "../errors.js";
 import type { Judge } from "../judge/judge.js";
 import { Sandbox } from "../sandbox/sandbox.js";
-import { calibratedFor, nameOf } from "./calibration.js";
+import { calibratedNow } from "./calibration.js";
 import { validatorFor } from "./checks/arguments.js";
 import { prepareLog } from "./decision-log.js";
 import { DecisionGate, type Gate } from "./gate.js";
@@ -55,9 +55,9 @@ export async function openGate(
     const judge = usesJudge && isJudge(choice) ? await wrap(choice) : opened;
     const mayBeCalibrated = settings.calibration !== false && !!bundle?.calibrations?.length;
     const judgeSha256 = log || onDecision || mayBeCalibrated ? await judge?.sha256?.() : undefined;
-    const identity = mayBeCalibrated && judge ? { model: nameOf(judge), sha256: judgeSha256 } : undefined;
+    const applied = mayBeCalibrated && judge ? await calibratedNow(bundle, judge, judgeSha256) : bundle;
     return new DecisionGate(
-      { ...checkers, bundle: calibratedFor(bundle, identity), judge, isCallersJudge: isJudge(choice) },
+      { ...checkers, bundle: applied, judge, isCallersJudge: isJudge(choice) },
       { ownsJudge: opened !== undefined, judgeSha256, uncalibrated: bundle },
     );
   } catch (error) {

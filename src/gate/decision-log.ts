@@ -1,5 +1,6 @@
 import { appendLine } from "../append-line.js";
-import { InputError, KevgateError, messageOf } from "../errors.js";
+import { KevgateError, messageOf } from "../errors.js";
+import { writeFailure } from "../write-file.js";
 import type { GateSettings } from "./options.js";
 import type { DecisionRecord } from "./record.js";
 
@@ -7,7 +8,7 @@ export function prepareLog(path: string): void {
   try {
     appendLine(path, "");
   } catch (cause) {
-    throw new InputError(`cannot write the decision log ${path}: ${messageOf(cause)}`, { cause });
+    throw writeFailure(`the decision log ${path}`, cause);
   }
 }
 
@@ -20,6 +21,6 @@ export async function logDecision(record: DecisionRecord, { log, redact, onDecis
     if (log) appendLine(log, JSON.stringify(redacted));
     await onDecision?.(redacted);
   } catch (cause) {
-    throw new KevgateError(`cannot record the decision: ${messageOf(cause)}`, { cause });
+    throw new KevgateError(`cannot record the decision${log ? ` in ${log}` : ""}: ${messageOf(cause)}`, { cause });
   }
 }

@@ -28,9 +28,9 @@ export interface Gate {
   /** Checks one proposal. Rejects only for an unreadable request, an abort, a closed gate or a log that fails. */
   check(request: CheckRequest): Promise<Verdict>;
   /** Asks `propose` for the agent's next message until one can be committed. */
-  guard<Proposal extends ChatMessage>(
-    request: GuardRequest,
-    propose: Propose<Proposal>,
+  guard<Proposal extends ChatMessage, Message extends ChatMessage = ChatMessage>(
+    request: GuardRequest<Message>,
+    propose: Propose<Proposal, Message>,
   ): Promise<GuardResult<Proposal>>;
   /** Has the judge read the conversation while the agent's LLM thinks. It need not be awaited, and never rejects. */
   prefetch(request: PrefetchRequest): Promise<void>;
@@ -70,6 +70,10 @@ export class DecisionGate implements Gate {
     return this.#checker.checkers.shadow === true;
   }
 
+  get shadowChecks(): Readonly<Checker["shadowChecks"]> {
+    return this.#checker.shadowChecks;
+  }
+
   /** What this gate's own checks are decided under. */
   get context(): DecisionContext {
     return this.#checker.context;
@@ -105,11 +109,12 @@ export class DecisionGate implements Gate {
     return roleOf(tool, stepOfSetting(setting, this.#checker.checkers), this.#checker.checkers);
   }
 
-  guard<Proposal extends ChatMessage>(
-    request: GuardRequest,
-    propose: Propose<Proposal>,
+  guard<Proposal extends ChatMessage, Message extends ChatMessage = ChatMessage>(
+    request: GuardRequest<Message>,
+    propose: Propose<Proposal, Message>,
   ): Promise<GuardResult<Proposal>> {
-    return guard(this.#checker, request, propose);
+    // What a retry adds is in OpenAI's chat format, as the caller's messages are.
+    return guard(this.#checker, request, propose as Propose<Proposal>);
   }
 
   async prefetch(request: PrefetchRequest): Promise<void> {

@@ -1,9 +1,9 @@
 import type { ChatMessage } from "../conversation/openai.js";
 import type { Verdict } from "./verdict.js";
 
-export interface GuardRequest {
+export interface GuardRequest<Message extends ChatMessage = ChatMessage> {
   /** The conversation so far. It is never changed. */
-  messages: readonly ChatMessage[];
+  messages: readonly Message[];
   /** The agent's tool definitions, if not those that the gate was created with. */
   tools?: readonly object[] | undefined;
   /** A Date or ISO text. The default is the clock. */
@@ -27,8 +27,8 @@ export interface Retry<Proposal> {
  * Asks the agent's LLM for its next message. On a retry `messages` ends with the discarded proposal and the feedback,
  * and `retry` holds the same for a caller that builds its request in another format.
  */
-export type Propose<Proposal> = (
-  messages: ChatMessage[],
+export type Propose<Proposal, Message = ChatMessage> = (
+  messages: Message[],
   context: { retry: Retry<Proposal> | undefined; signal: AbortSignal | undefined },
 ) => Proposal | Promise<Proposal>;
 

@@ -62,5 +62,7 @@ export interface Judge {
   countTokens?(state: string): Promise<number>;
   /** Of the model's file, for the decision log. */
   sha256?(): Promise<string>;
+  /** For a server that runs whichever model it was started with: its probabilities for some fixed questions. */
+  fingerprint?(): Promise<number[] | undefined>;
   close?(): Promise<void>;
 }

@@ -11,13 +11,22 @@ async function exercise(): Promise<void> {
   const options = { ...JSON.parse(process.argv[2] as string), diskCache: false, cacheBytes: 2 ** 30 };
   const judge = await openUntriedJudge(options, { idleCells: 0 });
   // An error here is no crash, and the caller will meet it in its own time.
-  const ask = (state: string, questions: Record<string, typeof yesNo>): Promise<unknown> =>
-    judge.ask({ state, questions }, { boundaries: [1, 2] }).catch(() => {});
+  const ask = (state: string, questions: Record<string, typeof yesNo>): Promise<number | undefined> =>
+    judge.ask({ state, questions }, { boundaries: [1, 2] }).then(
+      ({ answers }) => Object(answers.a).noul,
+      () => undefined,
+    );
   await judge.countTokens(`${LATIN_1} two  words\n\n日本語 😀`).catch(() => {});
-  await ask("1 2 3 4 5", { a: yesNo, b: yesNo });
+  const first = await ask("1 2 3 4 5", { a: yesNo, b: yesNo });
   await judge.prefetch("6").catch(() => {});
-  await ask("1 2", { a: yesNo });
+  const second = await ask("1 2", { a: yesNo });
   await judge.close();
+  // A copy that was cut short can have its full length, in zeros. Such a judge would object to nothing.
+  if (first === 0.5 && second === 0.5) {
+    throw new InputError(
+      `${options.model} answers exactly 0.5 whatever it reads, so some of its weights are blank. Get the file again`,
+    );
+  }
 }
 
 process.on("disconnect", () => process.exit());

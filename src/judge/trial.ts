@@ -11,7 +11,7 @@ import type { NativeJudgeOptions } from "./options.js";
 /** The built file, whether this one runs from src/ or dist/. */
 const PROGRAM = new URL("../../dist/judge/trial-process.js", import.meta.url);
 /** Raise it when the trial covers more, so that files are tried again. */
-const TRIAL_VERSION = 1;
+const TRIAL_VERSION = 2;
 const GRACE_MS = 120_000;
 /** Of a slow network disk. */
 const BYTES_PER_MS = 5000;

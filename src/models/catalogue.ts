@@ -36,8 +36,11 @@ export function findEntry(id: string): CatalogueEntry | undefined {
 export function requireEntry(id: string): CatalogueEntry {
   const entry = findEntry(id);
   if (entry) return entry;
-  throw new InputError(`unknown model "${id}": the catalogue has ${catalogue.map((known) => known.id).join(", ")}`);
+  throw new InputError(unknownModel(id));
 }
+
+export const unknownModel = (id: string): string =>
+  `unknown model "${id}": the catalogue has ${catalogue.map((known) => known.id).join(", ")}`;
 
 /** For a Kev file, wherever it lies. One under another name gets the length that holds for all. */
 export function validatedContextOf(path: string): number {

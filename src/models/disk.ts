@@ -1,5 +1,4 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, rename, rm, statfs } from "node:fs/promises";
+import { statfs } from "node:fs/promises";
 import { dirname } from "node:path";
 import { KevgateError } from "../errors.js";
 
@@ -12,16 +11,4 @@ export async function requireFreeSpace(path: string, bytes: number): Promise<voi
   const { bavail, bsize } = await statfs(dirname(path));
   if (bavail * bsize >= bytes) return;
   throw new KevgateError(`${path} needs ${formatBytes(bytes)}, and its disk has ${formatBytes(bavail * bsize)} free`);
-}
-
-/** `path` appears whole or not at all, whoever else is writing it. */
-export async function writeAtomically(path: string, write: (temporary: string) => Promise<void>): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  const temporary = `${path}.${randomUUID()}.tmp`;
-  try {
-    await write(temporary);
-    await rename(temporary, path);
-  } finally {
-    await rm(temporary, { force: true });
-  }
 }

@@ -1,7 +1,8 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { type GGUFTypedMetadata, GGUFValueType, type MetadataValue, serializeGgufMetadata } from "@huggingface/gguf";
-import { requireFreeSpace, writeAtomically } from "./disk.js";
+import { writeAtomically } from "../write-file.js";
+import { requireFreeSpace } from "./disk.js";
 import { type TensorType, tensorTypes } from "./tensor-types.js";
 
 const ALIGNMENT = 32;

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { createReadStream, createWriteStream, existsSync, rmSync } from "node:fs";
-import { mkdir, rename, stat } from "node:fs/promises";
+import { rename, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { onExit } from "signal-exit";
@@ -10,7 +10,7 @@ import { requireFreeSpace } from "./disk.js";
 import { withLock } from "./lock.js";
 import type { OnProgress } from "./progress-bar.js";
 import { recordHash } from "./recorded-hash.js";
-import { modelsDir, setAside } from "./store.js";
+import { makeModelsDir, modelsDir, setAside } from "./store.js";
 import { type Verification, verifyFile } from "./verify.js";
 
 export interface ImportOptions {
@@ -57,7 +57,7 @@ export async function importModel(source: string, options: ImportOptions = {}): 
 
 async function copyAndHash(source: string, target: string, onProgress?: OnProgress): Promise<string> {
   const { size } = await stat(source);
-  await mkdir(modelsDir(), { recursive: true });
+  await makeModelsDir();
   await requireFreeSpace(target, size);
   const hash = createHash("sha256");
   const input = createReadStream(source, { highWaterMark: 4 << 20 }).on("data", (piece) => {

@@ -1,10 +1,11 @@
 // A model's SHA-256 lies beside it, as `sha256sum` writes and checks it.
+
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { InputError } from "../errors.js";
 import { readText } from "../read-text.js";
-import { writeAtomically } from "./disk.js";
+import { writeAtomically } from "../write-file.js";
 
 export function recordHash(path: string, sha256: string): Promise<void> {
   return writeAtomically(`${path}.sha256`, (temporary) => writeFile(temporary, `${sha256}  ${basename(path)}\n`));

@@ -1,9 +1,10 @@
 import type { Stats } from "node:fs";
-import { readdir, rename, stat } from "node:fs/promises";
+import { access, constants, mkdir, readdir, rename, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { InputError, messageOf } from "../errors.js";
+import { writeFailure } from "../write-file.js";
 import { cacheDir } from "./cache-dir.js";
-import { type CatalogueEntry, catalogue, findEntry, requireEntry } from "./catalogue.js";
+import { type CatalogueEntry, catalogue, findEntry, unknownModel } from "./catalogue.js";
 
 export interface LocatedModel {
   /** The catalogue id, or the file's name. */
@@ -22,6 +23,15 @@ export function modelsDir(): string {
   return join(cacheDir(), "models");
 }
 
+export async function makeModelsDir(): Promise<void> {
+  try {
+    await mkdir(modelsDir(), { recursive: true });
+    await access(modelsDir(), constants.W_OK);
+  } catch (cause) {
+    throw writeFailure(`to ${modelsDir()}, for which KEVGATE_CACHE can name another place`, cause);
+  }
+}
+
 export function modelPath(entry: CatalogueEntry): string {
   return join(modelsDir(), entry.file);
 }
@@ -38,11 +48,19 @@ export async function locateModel(idOrPath: string): Promise<LocatedModel> {
     }
     if (looksLikePath) throw new InputError(found ? `${path} is not a file` : `there is no model file at ${path}`);
   }
-  const entry = requireEntry(idOrPath);
+  const entry = findEntry(idOrPath);
+  if (!entry) throw new InputError(unknownModel(idOrPath) + (await alternatives()));
   const { path, status } = await inspectModel(entry);
   if (status === "ready") return { name: entry.id, path, entry };
   const problem = status === "missing" ? `is not in ${modelsDir()}` : `is damaged (${path} has the wrong size)`;
-  throw new InputError(`${entry.id} ${problem}. Download it with: kevgate models pull ${entry.id}`);
+  const remedy = `Download it with: kevgate models pull ${entry.id}\nWith no network, bring the file: kevgate models import FILE`;
+  throw new InputError(`${entry.id} ${problem}. ${remedy}${await alternatives()}`);
+}
+
+async function alternatives(): Promise<string> {
+  const ready = (await listModels()).filter(({ status }) => status === "ready").map(({ id }) => id);
+  const names = [...ready, ...(await listOtherModels()).map(({ name }) => name)];
+  return names.length > 0 ? `\nOn disk, for --model: ${names.join(", ")}` : "";
 }
 
 /** The whole catalogue, with what is on disk. */
@@ -69,7 +87,12 @@ export async function inspectModel(entry: CatalogueEntry): Promise<ListedModel> 
   const path = modelPath(entry);
   const found = await statIfPresent(path);
   if (!found) return { ...entry, path, status: "missing" };
-  return { ...entry, path, status: found.size === (entry.bytes ?? found.size) ? "ready" : "damaged" };
+  return {
+    ...entry,
+    bytes: entry.bytes ?? found.size,
+    path,
+    status: found.size === (entry.bytes ?? found.size) ? "ready" : "damaged",
+  };
 }
 
 export async function statIfPresent(path: string): Promise<Stats | undefined> {

@@ -1,9 +1,11 @@
+import { activeChecks } from "../bundle/coverage.js";
 import { messageOf } from "../errors.js";
 import { openGate } from "../gate/create.js";
 import type { DecisionGate } from "../gate/gate.js";
 import type { JudgeOptions } from "../gate/open-judge.js";
 import type { GateOptions } from "../gate/options.js";
 import type { Judge } from "../judge/judge.js";
+import { counted } from "../text.js";
 import { SharedJudge } from "./shared-judge.js";
 import { changesOf, fingerprintOf } from "./watch.js";
 
@@ -89,9 +91,10 @@ export class LiveGate {
           await gate.close();
           continue;
         }
+        const before = checksIn(this.gate);
         this.#install(gate);
         this.isStale = false;
-        say(`Now serving ${nameOf(gate)}`);
+        say(`Now serving ${nameOf(gate)}, with ${counted(checksIn(gate), "check")} where there were ${before}`);
       } catch (error) {
         this.isStale = true;
         say(`Still serving ${nameOf(this.gate)}, because ${messageOf(error)}`);
@@ -102,3 +105,6 @@ export class LiveGate {
 
 const nameOf = (gate: DecisionGate | undefined): string =>
   `the bundle ${gate?.bundle?.name} (${gate?.bundle?.hash.slice(0, 12)})`;
+
+/** A file that was saved in part can still load, and this is where it shows. */
+const checksIn = (gate: DecisionGate | undefined): number => (gate?.bundle ? activeChecks(gate.bundle).length : 0);

@@ -6,6 +6,7 @@ import type { DecisionRecord } from "../gate/record.js";
 import { listedName } from "../gate/roles.js";
 import type { Admission } from "./admission.js";
 import type { Env } from "./context.js";
+import { failuresIn } from "./failures.js";
 import type { LiveGate } from "./live-gate.js";
 
 const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 60, 150, 600];
@@ -20,6 +21,7 @@ export class Metrics {
   readonly #checks = this.#counter("checks_total", "Calls and replies checked", ["tool", "outcome"]);
   readonly #findings = this.#counter("findings_total", "Findings, by what made them", ["tool", "source"]);
   readonly #decisions = this.#counter("decisions_total", "What became of checked proposals", ["action"]);
+  readonly #failures = this.#counter("failures_total", "Failures of the judge and of derive code", ["part"]);
   readonly #checkSeconds = this.#histogram("check_seconds", "Time to a verdict", ["stage"]);
   readonly #requestSeconds = this.#histogram("request_seconds", "Time to a response's end", ["route", "status"]);
 
@@ -30,6 +32,8 @@ export class Metrics {
     this.#reading("ready", "1 while /healthz answers 200", () => Number(admission.state === "ready"));
     this.#reading("bundle_stale", "1 while the bundle on disk does not load", () => Number(live.isStale));
     this.#reading("queue_depth", "Checks and questions that wait for their answer", () => admission.queued);
+    this.#reading("shadow_queue_depth", "Shadow checks that wait to be made", () => live.gate?.shadowChecks.waiting);
+    this.#reading("shadow_lost_total", "Shadow checks that left no record", () => live.gate?.shadowChecks.lost);
     this.#reading("proxied_requests", "Proxied requests in hand", () => admission.inHand.exchange);
     this.#reading("cache_hit_tokens_total", "Tokens that the judge found in its cache", () => stats()?.tokensReused);
     this.#reading("read_tokens_total", "Tokens that went through the model", () => stats()?.tokensRead);
@@ -37,7 +41,9 @@ export class Metrics {
     collectDefaultMetrics({ register: this.registry });
   }
 
-  countDecision({ evidence, findings, action, timings }: DecisionRecord): void {
+  countDecision(record: DecisionRecord): void {
+    const { evidence, findings, action, timings } = record;
+    for (const { part } of failuresIn(record)) this.#failures.inc({ part });
     this.#decisions.inc({ action });
     for (const stage of ["total", "derive", "judge"] as const) {
       if (timings[`${stage}Ms`] > 0) this.#checkSeconds.observe({ stage }, timings[`${stage}Ms`] / 1000);

@@ -3,9 +3,11 @@ import { readNow } from "../conversation/time.js";
 import { InputError } from "../errors.js";
 import type { JudgeOptions } from "../gate/open-judge.js";
 import type { GateOptions } from "../gate/options.js";
+import type { DecisionRecord } from "../gate/record.js";
 import { isLoopback } from "../loopback.js";
 import { Admission } from "./admission.js";
 import { type AppSettings, createApp } from "./app.js";
+import { failureTeller } from "./failures.js";
 import { LIMITS } from "./limits.js";
 import { Listener } from "./listener.js";
 import { LiveGate, type LiveGateOptions } from "./live-gate.js";
@@ -33,13 +35,19 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   if (!apiKey && !isLoopback(host)) {
     throw new InputError(`other machines can reach ${host}, so the server needs a key: set KEVGATE_API_KEY`);
   }
+  if (options.gate.shadow && !options.gate.log) throw new InputError("--shadow needs --log, or what it finds is lost");
   readNow(now);
   const provider = upstream === undefined ? undefined : new Provider(upstream);
 
   // The server refuses what is too much at its door. Behind it, a full judge would be a failed check.
   const withRoom = (judge: JudgeOptions): JudgeOptions =>
     "url" in judge ? judge : { ...judge, maxQueue: maxQueue + 2 * LIMITS.exchanges };
-  const gate: GateOptions = { ...options.gate, onDecision: (record) => metrics.countDecision(record) };
+  const tellFailures = failureTeller(options.say);
+  const onDecision = (record: DecisionRecord): void => {
+    metrics.countDecision(record);
+    tellFailures(record);
+  };
+  const gate: GateOptions = { ...options.gate, onDecision };
   const live = new LiveGate({ ...options, gate, openJudge: (judge) => options.openJudge(withRoom(judge)) });
   const admission = new Admission(live, maxQueue);
   const metrics = new Metrics(live, admission, gate);

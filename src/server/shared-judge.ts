@@ -17,6 +17,7 @@ export class SharedJudge {
       ask: (request, options) => this.#counted(judge.ask(request, options)),
       prefetch: judge.prefetch?.bind(judge),
       countTokens: judge.countTokens?.bind(judge),
+      fingerprint: judge.fingerprint?.bind(judge),
       // A new bundle must not wait for gigabytes to be hashed again.
       sha256: sha256 && (() => (hash ??= sha256())),
     };

@@ -135,7 +135,7 @@ describe("bench", () => {
     [["--random", "5b"], "Expected one of"],
     [["--model", model, "--peer", "localhost"], "starts with http"],
     [["--model", model, "--bundle", exampleBundle], "go together"],
-    [["--model", model, "--chart", "/no/such/folder/chart.svg"], "cannot write"],
+    [["--model", model, "--chart", `${model}/chart.svg`], "cannot write"],
   ])("refuses %j", async (args, message) => {
     expect(await kevgate("bench", ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   });

@@ -207,3 +207,12 @@ test("with a judge the filters run too, and a question that it fails on most cal
   const messages = exchange("get_loan", { loan_id: "L9" }, { waiting: 0 });
   expect((await gate.check({ messages, proposal: propose(call("renew", { loan_id: "L9" })) })).outcome).toBe("pass");
 });
+
+test("code that recorded calls have tested gives way to untested code only on request", async () => {
+  const made = desk();
+  await made.compile({ episodes: made.episodes({ renewals: 0 }) });
+  const before = textsIn(made.out);
+  await expect(made.compile()).rejects.toThrow("Give --episodes again, or --no-episodes");
+  expect(textsIn(made.out)).toEqual(before);
+  expect((await made.compile({ episodes: [] })).repairs.renew.calls).toBe(0);
+});

@@ -82,6 +82,11 @@ test.each([
   ["a custom tool call", propose({ type: "custom", custom: { name: "f", input: "" } }), /only function calls/],
   ["a flat call", propose({ name: "f", args: {} }), /tool_calls\[0\]\.function/],
   ["camel-case calls", { role: "assistant", toolCalls: [call("f", {})] }, /toolCalls/],
+  [
+    "LangChain's raw calls",
+    { role: "assistant", additional_kwargs: { tool_calls: [call("f", {})] } },
+    /additional_kwargs\.tool_calls/,
+  ],
   ["Gemini parts", { role: "assistant", parts: [{ functionCall: { name: "f" } }] }, /parts/],
   ["a Responses item", { type: "function_call", name: "f", arguments: "{}" }, /role/],
   ["calls under another role", { role: "user", content: "", tool_calls: [call("f", {})] }, /tool_calls/],
@@ -116,4 +121,11 @@ test.each([
 test("a result's own is_error comes before its text", () => {
   const read = readMessages([result("1", "gone", { is_error: true }), result("1", "Error: x", { is_error: false })]);
   expect(read.map(({ isError }) => isError)).toEqual([true, false]);
+});
+
+test("a count of calls, or a raw copy beside the calls, hides none", () => {
+  const extras = { usage: { tool_calls: 2 }, additional_kwargs: { tool_calls: [] } };
+  expect(readProposal({ role: "assistant", content: "Hi", ...extras }).calls).toEqual([]);
+  const calling = propose(call("f", {}));
+  expect(readProposal({ ...calling, additional_kwargs: calling }).calls).toHaveLength(1);
 });

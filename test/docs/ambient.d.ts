@@ -1,7 +1,8 @@
 // What the manual's snippets leave to the reader. Their tests supply these as globals.
 declare const gate: import("kevgate").Gate;
-declare const messages: import("kevgate").ChatMessage[];
-declare const llm: (messages: readonly import("kevgate").ChatMessage[]) => Promise<import("kevgate").ChatMessage>;
+type OpenAiMessage = import("openai").OpenAI.ChatCompletionMessageParam;
+declare const messages: OpenAiMessage[];
+declare const llm: (messages: OpenAiMessage[]) => Promise<import("openai").OpenAI.ChatCompletionMessage>;
 declare const judge: import("kevgate").Judge;
 declare const askSupervisor: (findings: import("kevgate").Finding[]) => Promise<boolean>;
 declare const askMyModel: (

@@ -6,7 +6,8 @@ import { chooseThreshold } from "../../src/evaluation/calibrate/threshold.js";
 import { calibrate, replay, TooFewCallsError } from "../../src/evaluation/index.js";
 import { overviewOf } from "../../src/evaluation/report/contents.js";
 import { checklistBundle, editedBundle, exampleBundle, idsOf, now, openGate, scratchFolder } from "../gate/fixtures.js";
-import { episode, episodeFile, handoffEpisode, hintedJudge, times } from "./replay-fixtures.js";
+import { mockServer } from "../judge/remote-mocks.js";
+import { episode, episodeFile, handoffEpisode, hintedAnswers, hintedJudge, times } from "./replay-fixtures.js";
 
 const judgeOf = (sha256 = "a") => hintedJudge({ sha256 });
 const NEVER_AGREED = { agreed: 0.01 };
@@ -228,4 +229,22 @@ test("the checklist filter drops the steps that are open at over 5% of solved ep
     "judge:amount",
   ]);
   expect(Object.keys(judge.asked[0].questions)).not.toContain("step.find");
+});
+
+test("a server's calibration holds until another model runs at its address", async () => {
+  let hint = "";
+  const { url } = await mockServer(({ body }) => ({
+    body: hintedAnswers({ ...body, state: `${body.state} ${hint}` }),
+  }));
+  const { bundle } = await run(some(3, NEVER_AGREED), { judge: { url } });
+  const seen = [];
+  for (hint of ["probe_2~0.53", "probe_2~0.9"]) {
+    const { outcome, notes } = await check(bundle, NEVER_AGREED, { judge: { url } });
+    const { summary } = await replay({ episodes: [episodeFile(some(0))], bundle, judge: { url }, answers: false });
+    seen.push([outcome, notes.join().includes("no calibration"), summary.isCalibrated]);
+  }
+  expect(seen).toEqual([
+    ["pass", false, true],
+    ["flag", true, false],
+  ]);
 });

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readEpisodes } from "../../src/evaluation/episode.js";
 import { withoutNonNumbers } from "../../src/evaluation/readers/non-numbers.js";
-import { readRecords } from "../../src/evaluation/records.js";
+import { readRecords } from "../../src/evaluation/readers/records.js";
 import { scratchFile, scratchFolder } from "../gate/fixtures.js";
 
 const episode = (content) => ({ messages: [{ role: "user", content }] });

@@ -139,6 +139,7 @@ export function airGapSuite({ scratch, clone, tarball }) {
       const project = newProject(scratch("air-gapped-project"));
       await run(project, ["tar", "cf", "kevgate.tar", "-C", join(home(), "site"), "kevgate"]);
       await run(project, [...LOOPBACK_ONLY, "npm", "install", "--offline", "./kevgate.tar"], await site());
+      await run(project, [...LOOPBACK_ONLY, "npm", "ci", "--offline"], await site());
       expect(await silently(["node", "check.mjs", "tiny.gguf"], 0, project)).toMatch(/^checked/);
     });
 

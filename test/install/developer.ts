@@ -13,7 +13,11 @@ const otherNodes = process.env.KEVGATE_TEST_NODES?.split(delimiter) ?? [];
 const versioned = (name) => `${name}@${manifest.devDependencies[name]}`;
 
 // What docs/install.md gives for a small install. It spares these tests 700 MB each.
-const SMALL = ["--omit=optional", `@node-llama-cpp/${backend}@${manifest.dependencies["node-llama-cpp"]}`];
+const SMALL = [
+  "--omit=optional",
+  "--save-exact",
+  `@node-llama-cpp/${backend}@${manifest.dependencies["node-llama-cpp"]}`,
+];
 
 export function developerSuite({ scratch, clone, tarball }) {
   const cache = () => ({ KEVGATE_CACHE: scratch("cache") });
@@ -73,6 +77,13 @@ export function developerSuite({ scratch, clone, tarball }) {
     await run(project, [...tsc, "--skipLibCheck", "other-types.mts"]);
   });
 
+  test("a project from init runs, also after npm has installed in it", async () => {
+    const project = scratch("started");
+    await run(await fromTarball(), ["npx", "--no-install", "kevgate", "init", project]);
+    await run(project, ["npm", "install"]);
+    expect(await run(project, ["node", "agent.mjs"])).toMatch(/^FLAG.*passed:.*204/s);
+  });
+
   test("the judge starts in a program given on node's command line", async () => {
     const program = `import { createGate } from "kevgate"; await (await createGate({ judge: { model: process.argv[1] } })).close(); console.log("closed")`;
     const command = ["node", "--input-type=module", "--eval", program, await tinyKev()];
@@ -83,7 +94,12 @@ export function developerSuite({ scratch, clone, tarball }) {
     await run(scratch(""), [inRepo("node_modules/.bin/publint"), "--strict", await tarball()]);
     const paths = [];
     await list({ file: await tarball(), onReadEntry: ({ path }) => paths.push(path.replace("package/", "")) });
-    const needed = [prebuiltFile(undefined, "native"), "examples/returns/tools.json", "bundles/airline/bundle.yaml"];
+    const needed = [
+      prebuiltFile(undefined, "native"),
+      "examples/returns/tools.json",
+      "bundles/airline/bundle.yaml",
+      "docs/install.md",
+    ];
     expect(paths).toEqual(expect.arrayContaining(needed));
     // A binding.gyp would make npm run node-gyp on the user's machine.
     expect(paths.filter((path) => /^(test\/|bundles\/\w+\/answers|native\/build|binding\.gyp)/.test(path))).toEqual([]);

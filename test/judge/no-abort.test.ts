@@ -34,6 +34,15 @@ describe("a model file", () => {
     expect(error).toBeInstanceOf(InputError);
   });
 
+  test("whose end is zeros, as a copy that was cut short can be, is refused", async () => {
+    const model = await mutate(
+      source,
+      join(emptyCache(), "blank.gguf"),
+      () => (bytes) => bytes.fill(0, bytes.length >> 1),
+    );
+    await expect(openNativeJudge({ model })).rejects.toThrow("some of its weights are blank");
+  });
+
   test("is tried once, and again when it has changed", async () => {
     const cache = emptyCache();
     const model = join(cache, "model.gguf");

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
-import { writeAtomically } from "../../src/models/disk.js";
 import { type RandomKevOptions, writeRandomKev } from "../../src/models/random/kev.js";
+import { writeAtomically } from "../../src/write-file.js";
 import { sharedPath } from "../shared.js";
 
 const inRepo = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));

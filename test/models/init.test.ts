@@ -19,6 +19,7 @@ test("the commands that init prints work as they are pasted", async () => {
     { status: 1, stdout: expect.stringContaining("wrong_amount") },
     { status: 0 },
     { status: 0 },
+    { status: 0, stdout: expect.stringContaining("Compiled bundle") },
     { status: 0, stdout: expect.stringContaining("Usage: kevgate doctor") },
   ]);
 });

@@ -126,7 +126,7 @@ describe("kevgate models", () => {
     expect(readFileSync(`${modelPath(requireEntry(UNHASHED))}.sha256`, "utf8")).toContain(hub.hash);
     const { stdout } = await models("list");
     expect(stdout).toMatch(/^kev-4b +Q8_0 +4.5 GB +8192 +missing +the default$/m);
-    expect(stdout).toMatch(/^kev-4b-bf16 .* about 8.4 GB .* ready$/m);
+    expect(stdout).toMatch(/^kev-4b-bf16 .* 10 kB .* ready$/m);
     const listed = JSON.parse((await models("list", "--json")).stdout).models;
     expect(listed.filter(({ status }) => status === "ready").map(({ id }) => id)).toEqual([UNHASHED]);
   });

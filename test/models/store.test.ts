@@ -18,13 +18,15 @@ test("each entry has its own id and file, and a hash only with the revision and 
 test("a catalogue model is found only at its full size", async () => {
   const path = join(emptyCache(), "models", "Kev-0.8B-Q8_0.gguf");
   const entry = requireEntry("kev-0.8b");
-  await expect(locateModel(entry.id)).rejects.toThrow(/is not in .*: kevgate models pull kev-0.8b$/);
+  await expect(locateModel(entry.id)).rejects.toThrow(/is not in .*: kevgate models pull kev-0.8b$/m);
   mkdirSync(modelsDir());
   writeFileSync(path, "GGUF");
-  await expect(locateModel(entry.id)).rejects.toThrow(/is damaged .*: kevgate models pull kev-0.8b$/);
+  await expect(locateModel(entry.id)).rejects.toThrow(/is damaged .*: kevgate models pull kev-0.8b$/m);
   expect((await listModels()).map(({ status }) => status).slice(0, 2)).toEqual(["damaged", "missing"]);
   truncateSync(path, entry.bytes);
   expect(await locateModel("Kev-0.8B")).toEqual({ name: entry.id, path, entry });
+  for (const absent of ["kev-4b", "mine"])
+    await expect(locateModel(absent)).rejects.toThrow("On disk, for --model: kev-0.8b");
 });
 
 test("a path is found under its file's name", async () => {

@@ -124,7 +124,9 @@ test("a sandbox worker that is killed fails the check in hand, and is replaced",
 
 test.skipIf(!existsSync("/dev/full"))("a full disk under the log stops the write", async () => {
   const gate = await openGate({ bundle: undefined, log: "/dev/full" });
-  await expect(gate.guard({ messages, now }, () => right)).rejects.toThrow(/cannot record the decision: ENOSPC/);
+  await expect(gate.guard({ messages, now }, () => right)).rejects.toThrow(
+    "cannot record the decision in /dev/full: ENOSPC",
+  );
   const file = scratchFile({ now, messages: [...messages, right] });
   expect(await kevgate("check", file, "--bundle", exampleBundle, "--no-judge", "--log", "/dev/full")).toEqual({
     status: 3,

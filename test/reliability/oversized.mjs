@@ -2,6 +2,7 @@
 import { cpSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runCheck } from "../../dist/cli/check.js";
+import { readEpisodes } from "../../dist/evaluation/index.js";
 import { createGate, InputError } from "../../dist/index.js";
 
 const [scratch, example] = process.argv.slice(2);
@@ -18,6 +19,13 @@ function save(path, content) {
 }
 
 const file = (content) => runCheck(save(join(scratch, "file.json"), content), { judge: false });
+
+/** A whole record as the `lead` makes the file JSON Lines. */
+async function record(lead, content, zeros = 0) {
+  const path = save(join(scratch, "runs.jsonl"), lead + content);
+  truncateSync(path, lead.length + content.length + zeros);
+  for await (const { problem } of readEpisodes([path])) if (problem) return `refused: ${problem}`;
+}
 
 function bundle(name, content) {
   cpSync(example, join(scratch, "bundle"), { recursive: true });
@@ -42,6 +50,12 @@ const inputs = {
   "a file of 4 GB": () => file(2 ** 32),
   "a deep file": () => file(nested(5e6)),
   "a file of many values": () => file(`[${"{},".repeat(5e6)}{}]`),
+  "a long line": () => record("[]\n", "", 2 ** 28),
+  "a deep line": () => record("[]\n", nested(5e6)),
+  "a line of many values": () => record("[]\n", `[${"{},".repeat(5e6)}{}]`),
+  "a long record": () => record("", `{"messages": ${" ".repeat(7e7)}`),
+  "a deep record": () => record("", nested(1e6)),
+  "a record of many values": () => record("", `{"messages": [${"0,".repeat(5e6)}0]}`),
   "many messages": () => check({ messages: Array(1e6).fill(0) }),
   "long messages": () => check({ messages: Array(100).fill({ role: "user", content: "x".repeat(1e6) }) }),
   "a result of many values": () => check({ messages: [wideResult()] }),

@@ -4,9 +4,9 @@ import { Command } from "commander";
 import { beforeAll, expect, test } from "vitest";
 import { addBenchCommand } from "../../src/cli/bench-command.js";
 import { addCalibrateCommand } from "../../src/cli/calibrate-command.js";
-import { addCompileCommands } from "../../src/cli/compile-command.js";
-import { addGateCommands } from "../../src/cli/gate-flags.js";
+import { addCheckCommand } from "../../src/cli/check-command.js";
 import { addReplayCommand } from "../../src/cli/replay-command.js";
+import { addTestCommand } from "../../src/cli/test-command.js";
 import { replay } from "../../src/evaluation/replay/replay.js";
 import { createGate } from "../../src/index.js";
 import { kevgate } from "../cli/kevgate.js";
@@ -48,7 +48,7 @@ test.each([
   ["bench", "--episodes", FILE, "--random", "tiny"],
 ])("%s refuses a bundle that differs from its pin", async (...command) => {
   const program = new Command().exitOverride();
-  for (const add of [addGateCommands, addReplayCommand, addCalibrateCommand, addCompileCommands, addBenchCommand])
+  for (const add of [addCheckCommand, addReplayCommand, addCalibrateCommand, addTestCommand, addBenchCommand])
     add(program);
   await expect(program.parseAsync([...command, ...MISPINNED], { from: "user" })).rejects.toThrow(`its hash is ${pin}`);
 });

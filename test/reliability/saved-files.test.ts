@@ -52,7 +52,7 @@ test("check gives one verdict, however the conversation and the tools were saved
 test.each([
   [`${asLines(clean.slice(0, 2))}\n{"role":`, "line 4: not valid JSON"],
   [asLines([conversation, conversation]), "use `kevgate replay`"],
-  [Buffer.from(`\ufeff${JSON.stringify(clean)}`, "utf16le"), "utf-8"],
+  [Buffer.from(`\ufeff${JSON.stringify(clean)}`, "utf16le"), "save it as UTF-8"],
 ])("check names what is wrong with a file (%#)", async (content, reason) => {
   await expect(check(content)).rejects.toThrow(reason);
 });

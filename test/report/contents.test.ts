@@ -90,6 +90,6 @@ describe("the file", () => {
 
   test("a path that cannot be written is named", async () => {
     const folder = scratchFolder();
-    await expect(writeReport(folder, await codeOnly())).rejects.toThrow(`cannot write the report to ${folder}`);
+    await expect(writeReport(folder, await codeOnly())).rejects.toThrow(`cannot write ${folder}`);
   });
 });

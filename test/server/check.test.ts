@@ -9,7 +9,17 @@ import { excessOf } from "../../src/conversation/json-size.js";
 import { LIMITS } from "../../src/server/limits.js";
 import { verdict } from "../../src/server/schemas.js";
 import { chat } from "../adapters/fetch-chat-driver.js";
-import { call, idsOf, messages, propose, scriptedJudge, tools } from "../gate/fixtures.js";
+import {
+  call,
+  checklistBundle,
+  idsOf,
+  messages,
+  propose,
+  scratchFile,
+  scriptedJudge,
+  tools,
+  transfer,
+} from "../gate/fixtures.js";
 import { startProvider } from "./provider.js";
 import { checkOf, heldJudge, metric, requestOf, serve, start, until } from "./setup.js";
 
@@ -132,4 +142,25 @@ test("counts outcomes by tool and source, under no name that a client made up", 
   };
   for (const [series, value] of Object.entries(expected)) expect(await metric(url, series), series).toBe(value);
   expect((await send("/metrics")).text).not.toContain("made_up");
+});
+
+test("a judge that fails is counted each time and told of once, on a hand-off too", async () => {
+  const judge = { ask: () => Promise.reject(new Error("status 401")) };
+  const { url, send, said } = await serve({ judge, gate: { bundle: checklistBundle() } });
+  await send("/v1/check", { messages, proposal: propose(transfer) });
+  await send("/v1/check", checkOf(204));
+  expect(await metric(url, 'kevgate_failures_total{part="judge"}')).toBe(2);
+  expect(said).toEqual([expect.stringMatching(/^The judge failed in the check .*status 401/)]);
+});
+
+test("shadow mode needs a log, and its waiting and lost checks are counted", async () => {
+  await expect(start({ gate: { shadow: true } })).rejects.toThrow("--shadow needs --log");
+  const judge = heldJudge();
+  const redact = () => Promise.reject(new Error("full"));
+  const { url, send } = await serve({ judge, gate: { shadow: true, log: scratchFile(""), redact } });
+  for (const amount of [204, 240]) await send("/v1/check", checkOf(amount));
+  const counts = () => Promise.all(["queue_depth", "lost_total"].map((name) => metric(url, `kevgate_shadow_${name}`)));
+  expect(await counts()).toEqual([2, 0]);
+  judge.release();
+  await until(async () => expect(await counts()).toEqual([0, 2]));
 });

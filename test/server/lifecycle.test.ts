@@ -51,7 +51,9 @@ test("swaps a changed bundle in with the same judge, and keeps it while the next
   const inFlight = server.send("/v1/check", checkOf(240));
   await until(() => expect(judge.signals).toHaveLength(1));
   writeFileSync(join(bundle, CODE), LENIENT);
-  await until(() => expect(server.said).toEqual([expect.stringContaining("Now serving")]));
+  await until(() =>
+    expect(server.said).toEqual([expect.stringMatching(/^Now serving .* with \d+ checks where there were \d+$/)]),
+  );
   judge.release();
   expect((await inFlight).json()).toMatchObject({ outcome: "flag", bundleHash: first.sha256 });
   expect(await outcomeOf(server)).toBe("pass");

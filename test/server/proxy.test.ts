@@ -7,7 +7,7 @@ import { Provider } from "../../src/server/provider.js";
 import { anthropic } from "../adapters/fetch-anthropic-driver.js";
 import { chat, openai } from "../adapters/fetch-chat-driver.js";
 import { responses } from "../adapters/fetch-responses-driver.js";
-import { scratchFolder } from "../gate/fixtures.js";
+import { scratchFile, scratchFolder } from "../gate/fixtures.js";
 import { clerk, done, formats, right, startProvider, wrong } from "./provider.js";
 import { heldJudge, metric, recordsIn, requestOf, serve, start, until } from "./setup.js";
 
@@ -258,7 +258,7 @@ test("in shadow mode, checks a stream whose client leaves at its last event", as
 test("in shadow mode, warns of a reply that it cannot read, and never quotes a provider's error", async () => {
   const warned = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
   onTestFinished(() => warned.mockRestore());
-  const { send } = await serve({ upstream, gate: { shadow: true } });
+  const { send } = await serve({ upstream, gate: { shadow: true, log: scratchFile("") } });
   for (const reply of ['{"error": {"message": "Bad key sk-secret"}}', "<html>"]) {
     provider.model = () => new Response(reply);
     expect((await send(chat.path, requestOf(chat))).text).toBe(reply);

@@ -5,10 +5,10 @@ import pLimit, { type LimitFunction } from "p-limit";
 import { z } from "zod";
 import { describeIssues, jsonOrUndefined } from "../../conversation/shape.js";
 import { KevgateError, messageOf } from "../../errors.js";
-import { writeAtomically } from "../../models/disk.js";
 import { readText } from "../../read-text.js";
 import { sha256Of } from "../../sha256.js";
 import { shorten } from "../../text.js";
+import { writeAtomically } from "../../write-file.js";
 import type { Llm } from "./llm.js";
 
 const ATTEMPTS = 3;
@@ -84,14 +84,16 @@ export class Asker {
     const format = JSON.stringify(z.toJSONSchema(schema));
     const first = `${inquiry.prompt}\n\n# Your answer\n\nReply with one JSON object and nothing else. Its JSON Schema:\n\n${format}\n`;
     const refused: string[] = [];
-    for (let prompt = first; ; ) {
+    for (let [prompt, refusal] = [first, ""]; ; ) {
       const stem = join(this.folder, `${name}-${sha256Of(prompt).slice(0, 16)}`);
+      // An earlier run has told of a refusal whose next answer is stored.
+      if (refusal && !existsSync(`${stem}.answer.json`)) this.options.onProgress?.(refusal);
       const text = (await this.answerTo(prompt, stem, inquiry)).replace(/\r\n?/g, "\n").trim();
       const result = await examine(text, inquiry);
       if (!Array.isArray(result)) return result.answer;
       const list = result.map((problem) => `- ${shorten(problem, PROBLEM_LENGTH)}`).join("\n");
       if (refused.push(`${stem}.answer.json`) === ATTEMPTS) return this.giveUp(name, list, refused);
-      this.options.onProgress?.(`${name}: answer ${refused.length} was refused:\n${list}`);
+      refusal = `${name}: answer ${refused.length} was refused:\n${list}`;
       prompt = `${first}\n# Attempt ${refused.length + 1}\n\nYour last answer was:\n\n${shorten(text, ANSWER_LENGTH)}\n\nIt was refused:\n\n${list}\n\nCorrect this, change nothing else, and give the whole answer again.\n`;
     }
   }

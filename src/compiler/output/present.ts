@@ -55,6 +55,11 @@ export class Present {
     return this.#owned.has(file);
   }
 
+  /** Whether the last compile ran its code on recorded calls. */
+  get isTested(): boolean {
+    return this.texts.has(LOCK) && Object.values(this.#manifest.tested_calls ?? {}).some((calls) => calls > 0);
+  }
+
   /** The options of the last compile that stay in force, even with its edits discarded. */
   get options(): { checklist: boolean; policyBeside: boolean } {
     const { steps, policy } = this.#manifest;

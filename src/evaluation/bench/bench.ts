@@ -85,7 +85,7 @@ export async function bench(judge: NativeJudge, plan: BenchPlan): Promise<BenchR
       };
       for (const { scenario, size, rounds } of cases) {
         plan.onProgress?.(
-          `Timing ${scenario} checks: about ${shape.stateTokens} tokens, ${shape.questions} questions, ${size} at once`,
+          `Timing ${scenario} checks: ${plan.workload ? "the recorded writes nearest to" : "about"} ${shape.stateTokens} tokens, ${shape.questions} questions, ${size} at once`,
         );
         const dealt = Array.from({ length: rounds }, () => samples.splice(0, size));
         rows.push(await measure(contenders, scenario, dealt));

@@ -2,8 +2,8 @@ import { loadBundle } from "../../bundle/load.js";
 import { readMessages } from "../../conversation/openai.js";
 import { InputError } from "../../errors.js";
 import { Sandbox } from "../../sandbox/sandbox.js";
+import { readPlaced } from "../placed.js";
 import { readTranscripts } from "../readers/transcripts.js";
-import { readPlaced } from "../records.js";
 import type { Conversation, Workload } from "./samples.js";
 
 export interface RecordedOptions {

@@ -1,4 +1,3 @@
-import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Bundle } from "../../bundle/bundle.js";
@@ -6,10 +5,10 @@ import { type Calibration, calibrated, isSameJudge, type JudgeIdentity } from ".
 import { calibrationFileFor, formatCalibration } from "../../bundle/calibration-file.js";
 import { type Clause, coverageOf } from "../../bundle/coverage.js";
 import { readShape } from "../../conversation/shape.js";
-import { InputError, KevgateError, messageOf } from "../../errors.js";
+import { InputError, KevgateError } from "../../errors.js";
 import { isJudge } from "../../gate/options.js";
 import { STATE_FORMAT } from "../../gate/state/render.js";
-import { writeAtomically } from "../../models/disk.js";
+import { writeResult } from "../../write-file.js";
 import { type ReplayOptions, replay } from "../replay/replay.js";
 import type { ReplaySummary } from "../replay/result.js";
 import { filterQuestions, filterSteps } from "./filters.js";
@@ -71,12 +70,6 @@ function newlyUnenforced(bundle: Bundle, calibration: Calibration): Clause[] {
     .map((clause) => ({ ...clause, status: "unenforced" }));
 }
 
-async function store(path: string, calibration: Calibration): Promise<void> {
-  await writeAtomically(path, (temporary) => writeFile(temporary, formatCalibration(calibration))).catch((cause) => {
-    throw new InputError(`cannot write ${path}: ${messageOf(cause)}`, { cause });
-  });
-}
-
 /** Finds the questions and steps that this judge misreads, and its threshold, and stores them in the bundle's folder. */
 export async function calibrate(options: CalibrateOptions): Promise<CalibrationResult> {
   readShape(needs, options, "options");
@@ -95,8 +88,8 @@ export async function calibrate(options: CalibrateOptions): Promise<CalibrationR
   if (errors > MAX_ERROR_SHARE * (errors + samples.writes.length + samples.handoffs.length))
     throw new KevgateError(`${errors} proposals could not be checked, which is too many to calibrate on the rest`);
   const bundle = replayed.bundle as Bundle;
-  const { model, sha256 } = replayed.summary.judge as JudgeIdentity;
-  const judge = { model, sha256 };
+  const { model, sha256, fingerprint } = replayed.summary.judge as JudgeIdentity;
+  const judge = { model, sha256, fingerprint };
 
   const chosen =
     writes.right.total > 0
@@ -121,7 +114,7 @@ export async function calibrate(options: CalibrateOptions): Promise<CalibrationR
     steps: steps.entries,
   };
   const path = dryRun ? undefined : join(options.bundle, calibration.file);
-  if (path) await store(path, calibration);
+  if (path) await writeResult(path, formatCalibration(calibration));
   const unenforced = newlyUnenforced(bundle, calibration);
   return { episodes, unreadable, errors, requests, calibration, threshold, undecided, unenforced, path };
 }

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { type Fields, fieldsOf } from "../../conversation/chat-builder.js";
 import { readShape } from "../../conversation/shape.js";
 import { InputError } from "../../errors.js";
-import { readRecords } from "../records.js";
+import { readRecords } from "./records.js";
 import { idOf, stringOf } from "./transcript.js";
 
 type Kind = "result" | "score";

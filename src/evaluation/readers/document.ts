@@ -1,9 +1,17 @@
-import { JSONParser, type ParsedElementInfo } from "@streamparser/json";
+import { JSONParser, type ParsedElementInfo, TokenType } from "@streamparser/json";
 import { type Fields, fieldsOf } from "../../conversation/chat-builder.js";
-import { messageOf } from "../../errors.js";
-import type { Placed } from "../records.js";
+import { JsonSize } from "../../conversation/json-size.js";
+import { InputError, messageOf } from "../../errors.js";
+import { INPUT_LIMITS, inMebibytes } from "../../limits.js";
+import type { Placed } from "../placed.js";
 import { isMessage } from "./message-log.js";
 import { Packed } from "./packed.js";
+
+export const TOO_MANY_BYTES = `more than ${inMebibytes(INPUT_LIMITS.recordBytes)}`;
+
+export function refuseRecord(excess: string | false | undefined): void {
+  if (excess) throw new InputError(`the record has ${excess}`);
+}
 
 /** A tau2 simulation comes with the other fields of its results file, in `header`. */
 export type FileRecord = Placed<unknown> & { header?: Fields };
@@ -95,10 +103,17 @@ export async function* readDocuments(path: string, chunks: AsyncIterable<Buffer>
   const splitter = new Splitter(path);
   const parser = new JSONParser({ paths: ["$", "$.*", "$.simulations.*"], separator: "" });
   parser.onValue = (element) => splitter.add(element);
+  const size = new JsonSize(INPUT_LIMITS.recordValues);
+  parser.onToken = ({ token, value }) => refuseRecord(token !== TokenType.STRING && size.add(value));
+  let bytes = 0;
   let isAtEnd = false;
   try {
     for await (const chunk of chunks) {
+      const { place } = splitter;
       parser.write(chunk);
+      if (place !== splitter.place) bytes = size.values = 0;
+      bytes += chunk.length;
+      refuseRecord(bytes > INPUT_LIMITS.recordBytes && TOO_MANY_BYTES);
       yield* splitter.take();
     }
     isAtEnd = true;
@@ -108,7 +123,7 @@ export async function* readDocuments(path: string, chunks: AsyncIterable<Buffer>
     const { place } = splitter;
     splitter.salvage();
     yield* splitter.take();
-    const isSyntax = !(error instanceof Error && "code" in error);
+    const isSyntax = !(error instanceof InputError || "code" in Object(error));
     const cause = isAtEnd ? "the file ends in the middle of it" : withoutInternals(messageOf(error));
     yield { place, problem: `${isSyntax ? "not valid JSON, so " : ""}reading stopped: ${cause}` };
   }

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { fieldsOf } from "../../conversation/chat-builder.js";
-import { readRecords } from "../records.js";
 import type { FileRecord } from "./document.js";
+import { readRecords } from "./records.js";
 
 /** A file's records. Where it is the index of tau2 results that were saved as a folder, those of its simulations. */
 export async function* readResults(path: string): AsyncGenerator<FileRecord> {

@@ -1,12 +1,13 @@
 import { type Fields, fieldsOf } from "../../conversation/chat-builder.js";
 import { messageOf } from "../../errors.js";
 import { type DecisionRecord, readRecord } from "../../gate/record.js";
-import { distinctFiles, type Placed, readPlaced } from "../records.js";
+import { type Placed, readPlaced } from "../placed.js";
 import { isBfclEntry, readBfclEntry } from "./bfcl.js";
 import { isScoreHeader, readScoreSheet, type ScoreSheet, twinOf } from "./bfcl-scores.js";
 import { joinExchange } from "./exchange.js";
 import { GatewayLog } from "./gateway-log.js";
 import { isMessage, readMessageLog } from "./message-log.js";
+import { distinctFiles } from "./records.js";
 import { isSimulation, readSimulation } from "./tau2.js";
 import { readResults } from "./tau2-folder.js";
 import type { Transcript } from "./transcript.js";

@@ -23,6 +23,7 @@ export type ReplayedGateOptions = Pick<
   | "threshold"
   | "calibration"
   | "skipJudgeWhenFlagged"
+  | "judgeTimeoutMs"
   | "control"
   | "log"
 >;

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { isOtherModel } from "../../bundle/calibration.js";
 import { type JudgeOptions, openJudge } from "../../gate/open-judge.js";
 import { isJudge } from "../../gate/options.js";
 import type { Judge } from "../../judge/judge.js";
@@ -9,8 +10,10 @@ import { hashFile } from "../../models/file-hash.js";
 import { locateModel } from "../../models/store.js";
 import { once } from "../../once.js";
 import { AnswerStore, keyOf } from "./answer-store.js";
-import { forgetIfReplaced } from "./probe.js";
 import { StoredJudge } from "./stored-judge.js";
+
+/** The key under which a server's fingerprint is stored, as if it were an answer. */
+const FINGERPRINT = "7696456e9bd80a7dc33d776af0ffb069";
 
 export interface StoreOptions {
   /** The folder of stored answers, by default in the cache folder. With `false`, none is read or kept. */
@@ -44,6 +47,16 @@ async function storedModel(choice: NativeJudgeOptions, options: StoreOptions): P
   return new StoredJudge({ info, sha256, countsTokens: true, open, close }, store);
 }
 
+/** Whether a server answers otherwise than when the store was filled, which is then emptied. */
+async function forgetIfReplaced(store: AnswerStore, fingerprint: number[] | undefined): Promise<boolean> {
+  const before = store.answer(FINGERPRINT, FINGERPRINT);
+  const isReplaced = isOtherModel(before, fingerprint);
+  if (isReplaced) await store.forget();
+  if (fingerprint && (isReplaced || !before))
+    store.add({ state: FINGERPRINT, answers: { [FINGERPRINT]: fingerprint }, ms: 0, atOnce: 1 });
+  return isReplaced;
+}
+
 /** A model is known by its file's hash, and a server by its address. The caller's own judge needs `sha256` to be known. */
 export async function openStoredJudge(choice: JudgeOptions | Judge, options: StoreOptions): Promise<StoredJudge> {
   if (isJudge(choice)) {
@@ -55,8 +68,8 @@ export async function openStoredJudge(choice: JudgeOptions | Judge, options: Sto
   const judge = await openJudge(choice);
   options.onJudge?.(judge);
   const store = await openStore([judge.info?.model, new URL(choice.url).search], options);
-  // A server that takes no model's name runs whichever it was last started with.
-  const isReplaced = !!store.path && !choice.model && (await forgetIfReplaced(judge, store));
+  const fingerprint = await judge.fingerprint?.();
+  const isReplaced = await forgetIfReplaced(store, fingerprint);
   const { info, close } = judge;
-  return new StoredJudge({ info, countsTokens: false, isReplaced, open: async () => judge, close }, store);
+  return new StoredJudge({ info, countsTokens: false, fingerprint, isReplaced, open: async () => judge, close }, store);
 }

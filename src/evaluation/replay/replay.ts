@@ -4,7 +4,7 @@ import { z } from "zod";
 import { readShape } from "../../conversation/shape.js";
 import { InputError, messageOf } from "../../errors.js";
 import { type Episode, readEpisodes } from "../episode.js";
-import type { Placed } from "../records.js";
+import type { Placed } from "../placed.js";
 import { compare } from "./compare.js";
 import { Contestants, type ContestOptions } from "./contestants.js";
 import type { EpisodeResult } from "./replayer.js";

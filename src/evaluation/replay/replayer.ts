@@ -63,10 +63,10 @@ export class Replayer {
   }
 
   setupOf({ context: { bundle, judgeName: model, threshold } }: EpisodeResult): Setup {
-    const { sha256, info } = this.judge?.source ?? {};
+    const { sha256, fingerprint, info } = this.judge?.source ?? {};
     return {
       bundle: bundle && { name: bundle.name, sha256: bundle.hash },
-      judge: model === undefined ? undefined : { model, sha256, validatedContext: info?.validatedContext },
+      judge: model === undefined ? undefined : { model, sha256, fingerprint, validatedContext: info?.validatedContext },
       threshold: threshold ?? bundle?.calibration?.threshold?.value ?? DEFAULT_THRESHOLD,
       isCalibrated: bundle?.calibration !== undefined,
     };

@@ -1,5 +1,7 @@
 // What a replay gives. All of it but the bundle and the messages is plain JSON.
+
 import type { Bundle } from "../../bundle/bundle.js";
+import type { JudgeIdentity } from "../../bundle/calibration.js";
 import type { Message, ToolCall } from "../../conversation/message.js";
 import type { CallVerdict, Finding } from "../../gate/verdict.js";
 import type { Estimate, Resampled } from "../statistics.js";
@@ -121,7 +123,7 @@ export interface Spread {
 /** What a replay checked with. */
 export interface Setup {
   bundle?: { name: string; sha256: string };
-  judge?: { model: string; sha256?: string; validatedContext?: number };
+  judge?: JudgeIdentity & { validatedContext?: number };
   /** The option's, else the calibration's, else the default. */
   threshold: number;
   isCalibrated: boolean;

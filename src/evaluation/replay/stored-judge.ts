@@ -8,6 +8,7 @@ export type Timed = (RequestTime & { isStored: boolean }) | undefined;
 /** All that is known of a judge before it is opened. */
 export interface JudgeSource extends Pick<Judge, "info" | "close"> {
   sha256?: string;
+  fingerprint?: number[];
   countsTokens: boolean;
   /** Another model was found behind the address. */
   isReplaced?: boolean;
@@ -52,7 +53,7 @@ export class StoredJudge {
 
   /** A judge for the gate, which adds each request's time to `times`. */
   timedInto(times: Timed[]): Judge {
-    const { info, sha256, countsTokens } = this.source;
+    const { info, sha256, fingerprint, countsTokens } = this.source;
     const ask = async (request: JudgeRequest, options?: AskOptions): Promise<JudgeResponse> => {
       const place = times.push(undefined) - 1;
       const { answers, time } = await this.#ask(request, options);
@@ -63,6 +64,7 @@ export class StoredJudge {
       info,
       ask,
       sha256: sha256 === undefined ? undefined : async () => sha256,
+      fingerprint: async () => fingerprint,
       countTokens: countsTokens ? (text) => this.#countTokens(text) : undefined,
     };
   }

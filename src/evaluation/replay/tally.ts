@@ -1,6 +1,6 @@
 import { parsePolicy } from "../../bundle/policy.js";
 import type { Episode } from "../episode.js";
-import type { Placed } from "../records.js";
+import type { Placed } from "../placed.js";
 import type { EpisodeResult } from "./replayer.js";
 import type { ReplayedEpisode } from "./result.js";
 import { type Row, rowOf } from "./rows.js";

@@ -1,6 +1,5 @@
-import { mkdir, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
-import { InputError, messageOf } from "../../errors.js";
+import { InputError } from "../../errors.js";
+import { writeResult } from "../../write-file.js";
 import type { Replay } from "../replay/result.js";
 import { blocksOf, overviewOf } from "./contents.js";
 import { htmlOf } from "./html.js";
@@ -11,10 +10,5 @@ export async function writeReport(path: string, replay: Replay): Promise<void> {
     throw new InputError("a report needs the conversations: replay with keepEpisodes");
   const overview = overviewOf(replay);
   const html = await htmlOf(overview, blocksOf(replay, overview.stops));
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, html, { mode: 0o600 }); // it holds whole conversations
-  } catch (cause) {
-    throw new InputError(`cannot write the report to ${path}: ${messageOf(cause)}`, { cause });
-  }
+  await writeResult(path, html, { mode: 0o600 }); // it holds whole conversations
 }

@@ -2,8 +2,8 @@ import { groups } from "d3-array";
 import { fieldsOf } from "../../conversation/chat-builder.js";
 import { InputError } from "../../errors.js";
 import { type ScoreSheet, twinOf } from "../readers/bfcl-scores.js";
+import { readRecords } from "../readers/records.js";
 import { idOf } from "../readers/transcript.js";
-import { readRecords } from "../records.js";
 import type { FileTrials } from "./trials.js";
 
 type Scored = FileTrials & { sheet: ScoreSheet };

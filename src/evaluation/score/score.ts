@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { InputError } from "../../errors.js";
-import { distinctFiles } from "../records.js";
+import { distinctFiles } from "../readers/records.js";
 import { addBfclTrials } from "./bfcl-tasks.js";
 import { type Comparison, compare } from "./compare.js";
 import { distinct, notesOn } from "./notes.js";

@@ -1,13 +1,13 @@
 import { basename } from "node:path";
 import { type Fields, fieldsOf } from "../../conversation/chat-builder.js";
 import { InputError } from "../../errors.js";
+import { readPlaced } from "../placed.js";
 import { isBfclEntry } from "../readers/bfcl.js";
 import { isScoreHeader, readScoreSheet, ScoreSheet, twinOf } from "../readers/bfcl-scores.js";
 import { type Outcome, outcomeOf } from "../readers/outcome.js";
 import { environmentOf } from "../readers/tau2.js";
 import { readResults } from "../readers/tau2-folder.js";
 import { stringOf } from "../readers/transcript.js";
-import { readPlaced } from "../records.js";
 
 export interface Trial extends Outcome {
   taskId: string;

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readdir, readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { writeAtomically } from "../../models/disk.js";
+import { writeAtomically } from "../../write-file.js";
 import type { SavedPrefix } from "./prefix-cache.js";
 
 // A file is a SHA-256 of its name and the rest, the length of the cells, the cells, and the recurrent state.

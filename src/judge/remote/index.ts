@@ -6,6 +6,7 @@ import { measureRequest, renderRequest } from "../format/request.js";
 import type { Judge } from "../judge.js";
 import { chat } from "./chat.js";
 import { Endpoint } from "./endpoint.js";
+import { fingerprintOf } from "./fingerprint.js";
 import { type RemoteJudgeOptions, remoteJudgeOptions } from "./options.js";
 import { systemone } from "./systemone.js";
 
@@ -25,7 +26,7 @@ export function remoteJudge(options: RemoteJudgeOptions): Judge {
   const closed = new AbortController();
   setMaxListeners(0, closed.signal); // one for each request in hand
 
-  return {
+  const judge: Judge = {
     info: { model: model ? `${model} at ${endpoint.name}` : endpoint.name, backend: "remote", contextTokens },
 
     async ask(request, { signal } = {}) {
@@ -43,9 +44,11 @@ export function remoteJudge(options: RemoteJudgeOptions): Judge {
       return { ...response, latency_ms: Math.round((performance.now() - started) * 10) / 10 };
     },
 
+    fingerprint: model ? undefined : () => fingerprintOf(judge),
     close() {
       closed.abort(new KevgateError("the judge is closed"));
       return endpoint.close();
     },
   };
+  return judge;
 }

@@ -1,7 +1,7 @@
 import { type CatalogueEntry, requireEntry } from "../catalogue.js";
 import { withLock } from "../lock.js";
 import { recordHash } from "../recorded-hash.js";
-import { inspectModel, modelPath, setAside } from "../store.js";
+import { inspectModel, makeModelsDir, modelPath, setAside } from "../store.js";
 import { type VerifiedBy, verifyFile } from "../verify.js";
 import { type DownloadOptions, downloadVerified } from "./download.js";
 
@@ -24,6 +24,7 @@ export interface PulledModel {
 export async function pullModel(model: string | CatalogueEntry, options: PullOptions = {}): Promise<PulledModel> {
   const entry = typeof model === "string" ? requireEntry(model) : model;
   const onWait = (): void => options.onNotice?.(`Waiting for another pull of ${entry.id}.`);
+  await makeModelsDir();
   return withLock(modelPath(entry), () => pullAlone(entry, options), { onWait, signal: options.signal });
 }
 

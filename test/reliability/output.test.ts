@@ -1,0 +1,43 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, lstatSync, openSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { runCheck } from "../../src/cli/check.js";
+import { runReplay } from "../../src/cli/replay.js";
+import { InputError } from "../../src/errors.js";
+import { writeAtomically, writeFailure, writeResult } from "../../src/write-file.js";
+import { conversation, repoPath, say, scratchFile, scratchFolder } from "../gate/fixtures.js";
+
+test.skipIf(!existsSync("/dev/full"))("a result that stdout cannot take is status 3", () => {
+  const stdio = ["ignore", openSync("/dev/full", "w"), "pipe"];
+  const { status, stderr } = spawnSync(process.execPath, [repoPath("dist/cli/main.js"), "models", "list"], { stdio });
+  expect([status, String(stderr)]).toEqual([3, expect.stringContaining("cannot write the output: ENOSPC")]);
+});
+
+test.each([
+  ["check", (file, log) => runCheck(file, { judge: false, log })],
+  ["replay", (file, log) => runReplay([file], { judge: false, log })],
+])("%s does not log into its own input", async (_, run) => {
+  const [file, link] = [scratchFile(conversation), join(scratchFolder(), "link")];
+  symlinkSync(file, link);
+  await expect(run(file, link)).rejects.toThrow("one of the input files");
+  expect(JSON.parse(readFileSync(file, "utf8"))).toEqual(conversation);
+});
+
+test("a result replaces a file whole or not at all, through a link, and never a device", async () => {
+  const [file, link] = [scratchFile("old"), join(scratchFolder(), "link")];
+  symlinkSync(file, link);
+  await expect(writeAtomically(link, () => Promise.reject(new Error("full")))).rejects.toThrow("full");
+  expect(readFileSync(file, "utf8")).toBe("old");
+  await writeResult(link, "new");
+  expect([readFileSync(file, "utf8"), lstatSync(link).isSymbolicLink()]).toEqual(["new", true]);
+  const pipe = join(scratchFolder(), "pipe");
+  spawnSync("mkfifo", [pipe]);
+  await expect(writeResult(pipe, "")).rejects.toThrow("not a regular file");
+  expect(["ENOSPC", "EACCES"].map((code) => writeFailure("", { code }) instanceof InputError)).toEqual([false, true]);
+});
+
+test("check does not pass a call because its reply's text was saved as a later message", async () => {
+  const file = scratchFile([...conversation.messages, say("Done.")]);
+  await expect(runCheck(file, { judge: false })).rejects.toThrow("the call of refund_order has no result");
+});
