@@ -14,7 +14,7 @@ export function quote(text: string): string {
 
 /** Ids, codes and names go without quotes, which would cost two tokens each. */
 export function isPlainWord(text: string): boolean {
-  return /^[\p{L}\p{N}_.@+:/-]+$/u.test(text) && !/^(?:true|false|null)$/.test(text);
+  return !/[^\p{L}\p{N}_.@+:/-]|^(?:true|false|null|)$/u.test(text);
 }
 
 export function word(text: string): string {

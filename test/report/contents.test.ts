@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { checkOf } from "../../src/evaluation/replay/rows.js";
 import { blocksOf, overviewOf } from "../../src/evaluation/report/contents.js";
-import { checkOf, rulingAt } from "../../src/evaluation/report/data.js";
+import { rulingAt } from "../../src/evaluation/report/data.js";
 import { judgeStatement } from "../../src/evaluation/report/judge-statement.js";
 import { percent } from "../../src/evaluation/report/page/words.js";
 import { writeReport } from "../../src/evaluation/report/report.js";

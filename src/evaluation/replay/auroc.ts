@@ -19,7 +19,7 @@ export function aurocOf(rows: readonly Scored[]): Auroc {
   const isWrongAt = Uint8Array.from(sorted, ({ label }) => Number(label === "wrong"));
   const scoreAt = Float64Array.from(sorted, ({ judgeScore }) => judgeScore as number);
 
-  const area = bootstrap(tasks.size, (weights) => {
+  const area = bootstrap(new Uint32Array(tasks.size).fill(1), (weights) => {
     let [wrongs, rights, inOrder, tiedWrongs, tiedRights] = [0, 0, 0, 0, 0];
     for (let at = 0; at < sorted.length; at++) {
       const weight = weights[taskAt[at] as number] as number;

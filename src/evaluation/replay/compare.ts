@@ -2,11 +2,11 @@ import { sum } from "../../sum.js";
 import { pooled } from "../statistics.js";
 import { byLabel, byTask, ratesByKind } from "./rates.js";
 import type { Comparison, Difference, Resampled, Setup } from "./result.js";
-import { isUnchecked, placeOf, proposalOf, type Row } from "./rows.js";
+import { checkOf, isUnchecked, placeOf, proposalOf, type Row } from "./rows.js";
 
 const checkedIn = (rows: readonly Row[]): Map<string, Row> =>
   new Map(rows.filter((row) => !isUnchecked(row)).map((row) => [`${proposalOf(row)} ${row.index}`, row]));
-const findingsOf = (row: Row | undefined): string[] => row?.findings.map(({ source, id }) => `${source}:${id}`) ?? [];
+const findingsOf = (row: Row | undefined): string[] => row?.findings.map(checkOf) ?? [];
 const shiftOf = ({ first, second }: Difference): number => Math.sign(second.length) - Math.sign(first.length);
 
 /** Both gates saw the same calls, so each resample of tasks is the same for both. */

@@ -11,10 +11,26 @@ export interface Row extends Omit<ReplayedDecision, "call" | "verdict" | "feedba
   state: StateSize | undefined;
 }
 
-export function rowOf({ call: _, feedback: __, verdict, ...decision }: ReplayedDecision): Row {
-  const { findings, questions, state } = verdict;
+/** Field by field: objects that are made by spreading get a hidden class each, and reading them is many times slower. */
+export function rowOf(decision: ReplayedDecision): Row {
+  const { episode, place, task, message, index, tool, kind, label, timings } = decision;
+  const { isFlagged, isFlaggedByCode, isFlaggedByJudge, isUnanswered, judgeScore } = decision;
+  const { findings, questions, state } = decision.verdict;
   return {
-    ...decision,
+    episode,
+    place,
+    task,
+    message,
+    index,
+    tool,
+    kind,
+    label,
+    timings,
+    isFlagged,
+    isFlaggedByCode,
+    isFlaggedByJudge,
+    isUnanswered,
+    judgeScore,
     findings: findings.map(({ source, id }) => ({ source, id })),
     answered: questions.map(({ id }) => id),
     hasFailedQuestion: questions.some(({ failed }) => failed),
@@ -31,3 +47,5 @@ export const isUnchecked = ({ kind, isFlaggedByJudge }: Pick<Row, "kind" | "isFl
   kind === "handoffs" && isFlaggedByJudge === undefined;
 
 export const proposalOf = ({ episode, message }: DecisionPlace): string => `${episode} ${message}`;
+
+export const checkOf = ({ source, id }: Pick<Finding, "source" | "id">): string => `${source}:${id}`;

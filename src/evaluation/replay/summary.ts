@@ -2,7 +2,7 @@ import { max, quantile } from "d3-array";
 import { sum } from "../../sum.js";
 import { rate } from "../statistics.js";
 import { aurocOf } from "./auroc.js";
-import { breakdownOf } from "./breakdown.js";
+import { byQuestion, byTool, byViolation } from "./breakdown.js";
 import { byKind, byLabel, byTask, ratesByKind, ratesOf } from "./rates.js";
 import type { Controls, Rates, ReplaySummary, Setup, Spread } from "./result.js";
 import { isUnchecked, placeOf, proposalOf, type Row } from "./rows.js";
@@ -84,18 +84,27 @@ function notesOn(rows: readonly Row[], { judgeOnly }: Controls): string[] {
   return notes.filter((note) => typeof note === "string");
 }
 
-export function summarize(rows: readonly Row[]): Figures {
-  const writes = rows.filter(({ kind }) => kind === "writes");
+const writesIn = (rows: readonly Row[]): Row[] => rows.filter(({ kind }) => kind === "writes");
+
+export function headlineOf(rows: readonly Row[]): Pick<Figures, "rates" | "controls" | "addedByJudge" | "tools"> {
+  const writes = writesIn(rows);
   const rates = ratesByKind(rows);
   const controls = controlsOf(writes, rates.writes);
   const isJudgesAlone = (row: Row) => row.isFlaggedByJudge && !row.isFlaggedByCode;
+  const addedByJudge = controls.codeOnly && controls.judgeOnly && ratesOf(writes, isJudgesAlone);
+  return { rates, controls, addedByJudge, tools: byTool(rows) };
+}
+
+export function summarize(rows: readonly Row[]): Figures {
+  const writes = writesIn(rows);
+  const headline = headlineOf(rows);
+  const { rates, controls } = headline;
   return {
     errors: countErrors(rows),
     ...byKind((kind) => byLabel((label) => ({ total: rates[kind][label].total, flagged: rates[kind][label].flagged }))),
-    rates,
-    controls,
-    addedByJudge: controls.codeOnly && controls.judgeOnly && ratesOf(writes, isJudgesAlone),
-    ...breakdownOf(rows),
+    ...headline,
+    questions: byQuestion(rows),
+    violations: byViolation(rows),
     auroc: aurocByLength(writes),
     missed: writes
       .filter(({ label, isFlagged }) => label === "wrong" && !isFlagged)

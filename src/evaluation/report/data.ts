@@ -1,7 +1,7 @@
 // What a report's file holds for its page. Whatever the gate decides or counts is worked out beforehand.
 import type { CitingCheck, Clause } from "../../bundle/coverage.js";
 import type { AgentMessage, TextMessage } from "../../conversation/message.js";
-import type { CallVerdict, Finding, Outcome } from "../../gate/verdict.js";
+import type { CallVerdict, Outcome } from "../../gate/verdict.js";
 import type { DecisionPlace, ReplaySummary } from "../replay/result.js";
 
 /** Episodes are packed in blocks of this many, and a block is unpacked when one of its decisions is opened. */
@@ -72,8 +72,6 @@ export interface PackedEpisode {
   turns: Turn[];
   details: Detail[];
 }
-
-export const checkOf = ({ source, id }: Pick<Finding, "source" | "id">): string => `${source}:${id}`;
 
 export const rulingAt = ({ rulings }: Row, stop: number): Ruling =>
   rulings.findLast(({ from }) => from <= stop) as Ruling;

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Message, ToolCall } from "../../conversation/message.js";
 import { callsOf } from "../../conversation/message.js";
 import { shorten } from "../../text.js";
-import { identifiersIn, matcherFor, wordsOf } from "../identifiers.js";
+import { identifiersIn, missingFrom, type Sought, sought } from "../identifiers.js";
 import { quote, word } from "../quote.js";
 import { exactJsonOf } from "../state/flatten.js";
 
@@ -23,13 +23,15 @@ function sourcesIn(message: Message): string[] {
 }
 
 /** Identifiers in the call that no user, prompt or successful tool has given. */
-export function checkGrounding(call: ToolCall, history: readonly Message[], policy: readonly string[]): Suspicion[] {
-  const identifiers = identifiersIn(exactJsonOf(call.arguments)).slice(0, MAX_IDENTIFIERS);
-  let unseen = identifiers.map((identifier) => ({ ...identifier, matcher: matcherFor(identifier.value) }));
+export async function checkGrounding(
+  call: ToolCall,
+  history: readonly Message[],
+  policy: readonly string[],
+): Promise<Suspicion[]> {
+  let unseen: readonly Sought[] = identifiersIn(exactJsonOf(call.arguments)).slice(0, MAX_IDENTIFIERS).map(sought);
   for (const source of [...policy, ...history.flatMap(sourcesIn)].reverse()) {
     if (unseen.length === 0) break;
-    const words = wordsOf(source);
-    unseen = unseen.filter(({ matcher }) => !matcher.test(words));
+    unseen = await missingFrom(source, unseen);
   }
   const listed = new Set(unseen.map(({ field, value }) => `${word(shorten(field, 80))} ${quote(value)}`));
   return [...listed].slice(0, MAX_LISTED).map((identifier) => ({

@@ -53,7 +53,7 @@ export async function examineWrite(call: ToolCall, index: number, examination: E
     );
   if (questions.length > 0 && !checkers.skipJudgeWhenFlagged) void step.readAhead();
   const evidence: WriteEvidence = {
-    suspicions: usesCode ? suspicionsOf(call, index, examination) : [],
+    suspicions: usesCode ? await suspicionsOf(call, index, examination) : [],
     ...(await derived),
   };
   if (!usesCode && evidence.derived) evidence.derived.violations = [];
@@ -77,12 +77,16 @@ function questionsFor(tool: string, checkers: Checkers): BundleQuestion[] {
   );
 }
 
-function suspicionsOf(call: ToolCall, index: number, { step, proposal, checkers }: Examination): Suspicion[] {
+async function suspicionsOf(
+  call: ToolCall,
+  index: number,
+  { step, proposal, checkers }: Examination,
+): Promise<Suspicion[]> {
   const isWrite = ({ name }: ToolCall): boolean => roleOf(name, step, checkers) === "write";
   const before: AgentMessage = { ...proposal, calls: proposal.calls.slice(0, index) };
   return [
     ...(isEnabled("grounding", checkers)
-      ? checkGrounding(call, step.history(), checkers.bundle?.policy?.lines ?? [])
+      ? await checkGrounding(call, step.history(), checkers.bundle?.policy?.lines ?? [])
       : []),
     ...(isEnabled("repeat", checkers) ? checkRepeat(call, [...step.turn(), before], isWrite) : []),
   ];

@@ -1,9 +1,10 @@
 // Makes a conversation fit the judge's context, and says what that took.
-import type { Message, ToolCall } from "../../conversation/message.js";
+
+import type { Message, ToolCall, ToolResult } from "../../conversation/message.js";
 import { KevgateError } from "../../errors.js";
 import { MAX_CHARACTERS_PER_TOKEN } from "../../judge/format/request.js";
 import type { Judge } from "../../judge/judge.js";
-import { identifiersIn, matcherFor, wordsOf } from "../identifiers.js";
+import { identifiersIn, missingFrom, sought } from "../identifiers.js";
 import { exactJsonOf } from "./flatten.js";
 import { type RenderedResult, renderPrefix, renderRepeated, type StateContext, type StatePrefix } from "./render.js";
 
@@ -84,17 +85,18 @@ export async function fitState(
 ): Promise<{ state: string; size: StateSize }> {
   let tokens = prefix.tokens + (await tokensIn(ending, judge));
   const limit = Math.min(contextOf(judge) - QUESTION_TOKENS, tokens + reserveOf(judge));
-  const identifiers = call && prefix.leftOut.length > 0 ? identifiersIn(exactJsonOf(call.arguments)) : [];
-  const matchers = identifiers.map(({ value }) => matcherFor(value));
-  const names = (text: string): boolean => {
-    const words = matchers.length > 0 ? wordsOf(text) : "";
-    return matchers.some((matcher) => matcher.test(words));
+  const identifiers = call && prefix.leftOut.length > 0 ? identifiersIn(exactJsonOf(call.arguments)).map(sought) : [];
+  const naming = async (textOf: (result: ToolResult) => string): Promise<FittedPrefix["leftOut"]> => {
+    const found = [];
+    for (const result of prefix.leftOut.toReversed())
+      if ((await missingFrom(textOf(result.message), identifiers)).length < identifiers.length) found.push(result);
+    return found;
   };
+
   // A result that was fetched by the identifier is its record. Others only mention it, and get the room that is left.
-  const newestFirst = prefix.leftOut.toReversed();
-  const records = newestFirst.filter(({ message }) => names(message.call?.arguments ?? ""));
+  const [records, mentions] = [await naming(({ call }) => call?.arguments ?? ""), await naming(({ text }) => text)];
   const repeated = new Set<RenderedResult>();
-  for (const result of new Set([...records, ...newestFirst.filter(({ message }) => names(message.text))])) {
+  for (const result of new Set([...records, ...mentions])) {
     if (tokens + result.tokens > limit) continue;
     repeated.add(result);
     tokens += result.tokens;

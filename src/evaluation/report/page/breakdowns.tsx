@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { BUILT_IN } from "../../../gate/checks/built-in-questions.js";
 import { type CheckFigures, KINDS, type Kind, type Rates } from "../../replay/result.js";
-import { checkOf } from "../data.js";
+import { checkOf } from "../../replay/rows.js";
 import { useReport } from "./context.js";
 import { overall } from "./headline.js";
 import { type RatesRow, RatesTable } from "./rates-table.js";

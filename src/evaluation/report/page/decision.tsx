@@ -1,7 +1,8 @@
 import { useEffect, useRef } from "preact/hooks";
 import { feedbackFor } from "../../../gate/feedback.js";
 import type { CallVerdict, Finding, QuestionResult } from "../../../gate/verdict.js";
-import { checkOf, type Detail, type PackedEpisode, type Row, rulingAt } from "../data.js";
+import { checkOf } from "../../replay/rows.js";
+import { type Detail, type PackedEpisode, type Row, rulingAt } from "../data.js";
 import { type Report, useLoaded, useReport } from "./context.js";
 import { Conversation } from "./conversation.js";
 import { hrefOf } from "./route.js";
