@@ -1,13 +1,14 @@
 // Replays the corpus, and writes its figures into docs/accuracy.md: npx tsx scripts/accuracy.ts CORPUS [MODEL]
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { rateCell, withInterval } from "../src/cli/replay-cells.js";
+import { rateCell } from "../src/cli/replay-cells.js";
+import { withInterval } from "../src/evaluation/figures.js";
 import { type Auroc, type Rates, type ReplaySummary, readEpisodes, replay } from "../src/evaluation/index.js";
+import { inRepository } from "./paths.js";
 
 const [corpus, model] = process.argv.slice(2);
 if (!corpus) throw new Error("usage: npx tsx scripts/accuracy.ts CORPUS [MODEL]");
-const inRepository = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 /** BFCL lists only its writes, and each episode brings its own tools. */
 async function readsIn(episodes: string[], writes: readonly string[]): Promise<string[]> {

@@ -14,7 +14,8 @@ import { hashFile } from "../src/models/file-hash.js";
 import { writeAtomically } from "../src/write-file.js";
 import { chooseBundles, chooseModels } from "./air-gap/contents.js";
 import { describePackage } from "./air-gap/inventory.js";
-import { BACKEND_PACKAGES, inRepository, stagePackage } from "./air-gap/package.js";
+import { BACKEND_PACKAGES, stagePackage } from "./air-gap/package.js";
+import { inRepository } from "./paths.js";
 
 interface Flags {
   platform: string;

@@ -1,11 +1,12 @@
 // The time that an adapter and a code-only gate add to a run of the real framework with a scripted model.
+
 import { readdirSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { Command } from "commander";
 import { positiveInteger } from "../src/cli/option-values.js";
-import { percentile } from "../src/evaluation/bench/bench.js";
+import { percentile } from "../src/evaluation/statistics.js";
 import { createGate, type Gate } from "../src/index.js";
 import { type Driver, type Reply, refund, returnsDesk, type Turn } from "../test/adapters/driver.js";
+import { inRepository } from "./paths.js";
 
 const WARM_UP = 30;
 const done: Reply = { text: "Your refund is on its way." };
@@ -68,7 +69,7 @@ const { runs, only } = new Command("bench-adapters")
   .opts<{ runs: number; only: string }>();
 
 const gate = await createGate({
-  bundle: fileURLToPath(new URL("../examples/returns/bundle", import.meta.url)),
+  bundle: inRepository("examples/returns/bundle"),
   judge: false,
 });
 for (const driver of (await loadDrivers()).filter(({ name }) => name.includes(only))) {

@@ -1,11 +1,12 @@
 // Measurements around the judge's caches that `kevgate bench` does not make.
+
 import { setTimeout } from "node:timers/promises";
 import { Command } from "commander";
 import { positiveInteger } from "../src/cli/option-values.js";
-import { percentile } from "../src/evaluation/bench/bench.js";
 import { pickSamples, type Sample } from "../src/evaluation/bench/samples.js";
 import { timeRound } from "../src/evaluation/bench/scenarios.js";
 import { syntheticWorkload } from "../src/evaluation/bench/synthetic.js";
+import { percentile } from "../src/evaluation/statistics.js";
 import { DecisionGate, type Gate } from "../src/gate/gate.js";
 import { clearRenderedResults } from "../src/gate/state/render.js";
 import { renderRequest, textsOf } from "../src/judge/format/request.js";

@@ -1,25 +1,18 @@
 // How the CPU time of loading and of one check grows along each dimension: tsx scripts/bench-growth.ts
+
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { median } from "d3-array";
 import { parsePolicy } from "../src/bundle/policy.js";
-import { createGate, type Judge } from "../src/index.js";
+import { createGate } from "../src/index.js";
+import { judge, many } from "./fixtures.js";
 
 const USUAL = { messages: 30, resultRecords: 10, calls: 3, tools: 15, policyLines: 150, questions: 10 };
 type Sizes = typeof USUAL;
 const RUNS = 5;
 
-const many = <T>(count: number, make: (n: number) => T): T[] => Array.from({ length: count }, (_, n) => make(n));
 const call = (name: string, args: object, id: string) => ({ id, function: { name, arguments: JSON.stringify(args) } });
-
-/** It answers at once, and has room for any state. */
-const judge: Judge = {
-  info: { model: "instant", contextTokens: 2 ** 24 },
-  ask: async ({ questions }) => ({
-    answers: Object.fromEntries(Object.keys(questions).map((id) => [id, { type: "noul", noul: 0.5 }])),
-  }),
-};
 
 function writeBundle(folder: string, sizes: Sizes): void {
   const policy = many(

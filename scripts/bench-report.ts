@@ -1,6 +1,6 @@
 // Times how long Chromium takes to open a report of 5,000 decisions, made by repeating some episodes.
 // tsx scripts/bench-report.ts EPISODES BUNDLE [POLICY]
-import { createHash } from "node:crypto";
+
 import { mkdtemp, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,21 +12,11 @@ import type { Replay, ReplayedEpisode } from "../src/evaluation/replay/result.js
 import { rowOf } from "../src/evaluation/replay/rows.js";
 import { summarize } from "../src/evaluation/replay/summary.js";
 import { writeReport } from "../src/evaluation/report/report.js";
-import type { Judge } from "../src/judge/judge.js";
 import { launchChromium } from "./chromium.js";
+import { judge } from "./fixtures.js";
 
 const DECISIONS = 5000;
 const RUNS = 5;
-
-/** Noise that spreads over all thresholds, so that every position of the slider has something to show. */
-const judge: Judge = {
-  info: { model: "noise" },
-  ask: async ({ state, questions }) => {
-    const noise = (id: string): number =>
-      createHash("sha256").update(`${id} ${state}`).digest().readUInt32BE() / 2 ** 32;
-    return { answers: Object.fromEntries(Object.keys(questions).map((id) => [id, { type: "noul", noul: noise(id) }])) };
-  },
-};
 
 /** Only writes, whose conversations and answers weigh most. Each round's tasks count as new ones. */
 function repeated({ summary, bundle, episodes }: Replay): Replay {

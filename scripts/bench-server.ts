@@ -1,9 +1,10 @@
 // What the proxy adds to a reply, how many checks the server makes in a second, and whether a soak leaves anything.
+
 import { ok, strictEqual } from "node:assert";
 import { Command } from "commander";
 import pMap from "p-map";
 import { listOf, positiveInteger } from "../src/cli/option-values.js";
-import { percentile } from "../src/evaluation/bench/bench.js";
+import { percentile } from "../src/evaluation/statistics.js";
 import { soak } from "./bench-server/soak.js";
 import { openStage, post, replyOf } from "./bench-server/stage.js";
 import { type Check, EXAMPLE_FLAGS, exampleChecks, recordedChecks } from "./bench-server/workload.js";

@@ -1,16 +1,18 @@
 // Makes docs/images/report.png from the example, with no judge: the headline, and below it the first flagged decision.
+
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { replay } from "../src/evaluation/replay/replay.js";
 import { writeReport } from "../src/evaluation/report/report.js";
 import { launchChromium } from "./chromium.js";
+import { inRepository } from "./paths.js";
 
 const WIDTH = 1040;
 
 // The page shows where each episode is, so the paths have to be relative.
-process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+process.chdir(inRepository());
 const folder = await mkdtemp(join(tmpdir(), "kevgate-report-"));
 const path = join(folder, "report.html");
 const example = { episodes: ["examples/returns/episodes.jsonl"], bundle: "examples/returns/bundle" };

@@ -1,12 +1,13 @@
 // Runs the addon's tests under AddressSanitizer and UBSan, on Linux with GCC. llama.cpp's prebuilt libraries are not
 // instrumented, although their allocations and their calls to the C library are checked.
+
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { buildAddon } from "../src/judge/llama/build.js";
+import { inRepository } from "./paths.js";
 
 const TESTS = ["test/judge/addon.test.ts", "test/judge/native-judge.test.ts", "test/judge/ending.test.ts"];
-const root = fileURLToPath(new URL("..", import.meta.url));
+const root = inRepository();
 
 const library = (name: string): string =>
   execFileSync(process.env.CXX ?? "c++", [`-print-file-name=${name}`], { encoding: "utf8" }).trim();

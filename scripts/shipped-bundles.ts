@@ -1,11 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { CompileOptions } from "../src/compiler/index.js";
+import { inRepository } from "./paths.js";
 
 export const SHIPPED = ["returns", "airline", "retail", "telecom"];
-
-const inRepository = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 /** How a shipped bundle is compiled. `corpus` has a folder for each tau2 domain: its policy, tools and episodes. */
 export function recipeOf(name: string, corpus: string): CompileOptions {

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { chmod, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { InputError, KevgateError, messageOf } from "./errors.js";
 
@@ -17,12 +17,16 @@ export async function placeFor(path: string): Promise<string> {
   return found ? realpath(path) : path;
 }
 
-/** `path` appears whole or not at all, whoever else is writing it. */
+/** `path` appears whole or not at all, whoever else is writing it. A file that was there hands on its permissions. */
 export async function writeAtomically(path: string, write: (temporary: string) => Promise<void>): Promise<void> {
   const place = await placeFor(path);
   const temporary = `${place}.${randomUUID()}.tmp`;
   try {
     await write(temporary);
+    await stat(place).then(
+      ({ mode }) => chmod(temporary, mode),
+      () => {},
+    );
     await rename(temporary, place);
   } finally {
     await rm(temporary, { force: true });

@@ -2,8 +2,9 @@ import { readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import glob from "fast-glob";
 import { cloneLlamaSource, llamaRelease } from "../../src/judge/llama/build-source.js";
+import { inRepository } from "../paths.js";
 import type { ChosenModel } from "./contents.js";
-import { inRepository, npm, writeJson } from "./package.js";
+import { npm, writeJson } from "./package.js";
 
 const NOTICES = "{licen[sc]e,copying,notice}*";
 

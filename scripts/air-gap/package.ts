@@ -2,10 +2,10 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { extract } from "tar";
 import { InputError } from "../../src/errors.js";
 import { prebuiltFile } from "../../src/judge/llama/build-files.js";
+import { inRepository } from "../paths.js";
 
 /** Under @node-llama-cpp: what each platform needs, and what a GPU adds. */
 export const BACKEND_PACKAGES: Record<string, { base: string; gpus?: Record<string, string[]> }> = {
@@ -17,8 +17,6 @@ export const BACKEND_PACKAGES: Record<string, { base: string; gpus?: Record<stri
   "darwin-arm64": { base: "mac-arm64-metal" },
   "darwin-x64": { base: "mac-x64" },
 };
-
-export const inRepository = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
 export const npm = (cwd: string, ...args: string[]): string =>
   execFileSync("npm", args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", 2], maxBuffer: Infinity });

@@ -5,14 +5,15 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { compile } from "../../src/compiler/index.js";
 import type { JudgeRequest } from "../../src/index.js";
-import { type Inputs, judge, llm, policy, tools, toolsFile } from "./inputs.js";
+import { judge } from "../fixtures.js";
+import { inRepository } from "../paths.js";
+import { type Inputs, llm, policy, tools, toolsFile } from "./inputs.js";
 import { type Times, time } from "./timing.js";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const ROOT = inRepository();
 const BIN = join(ROOT, "bin", "kevgate.js");
 const node = (...args: string[]): Promise<unknown> =>
   promisify(execFile)(process.execPath, args, { cwd: ROOT, maxBuffer: 2 ** 30 });

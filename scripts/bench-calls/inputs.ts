@@ -1,11 +1,12 @@
 // Invented inputs of any size for the example's bundle, and a judge and an LLM that take no time.
-import { createHash } from "node:crypto";
+
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Llm } from "../../src/compiler/index.js";
-import type { ChatMessage, Judge } from "../../src/index.js";
+import type { ChatMessage } from "../../src/index.js";
 import { writeRandomKev } from "../../src/models/random/kev.js";
+import { many } from "../fixtures.js";
+import { inRepository } from "../paths.js";
 
 export const SIZES = {
   small: { lookUps: 1, episodes: 300, cases: 10, model: "tiny" },
@@ -14,13 +15,11 @@ export const SIZES = {
 type Size = (typeof SIZES)[keyof typeof SIZES];
 
 export const NOW = "2026-03-12T10:00:00Z";
-const EXAMPLE = fileURLToPath(new URL("../../examples/returns", import.meta.url));
+const EXAMPLE = inRepository("examples/returns");
 export const policy = join(EXAMPLE, "policy.md");
 export const toolsFile = join(EXAMPLE, "tools.json");
 export const tools: object[] = JSON.parse(readFileSync(toolsFile, "utf8"));
 
-const many = <T>(count: number, make: (n: number) => T): T[] => Array.from({ length: count }, (_, n) => make(n));
-const noise = (text: string): number => createHash("sha256").update(text).digest().readUInt32BE() / 2 ** 32;
 const call = (id: string, name: string, args: object): ChatMessage => ({
   role: "assistant",
   tool_calls: [{ id, type: "function", function: { name, arguments: JSON.stringify(args) } }],
@@ -66,16 +65,6 @@ function testCase(n: number): object {
     violations: [],
   };
 }
-
-export const judge: Judge = {
-  info: { model: "noise", contextTokens: 2 ** 20 },
-  prefetch: async () => {},
-  ask: async ({ state, questions }) => {
-    const seed = noise(String(state));
-    const answers = Object.keys(questions).map((id) => [id, { type: "noul", noul: noise(`${seed} ${id}`) }]);
-    return { answers: Object.fromEntries(answers) };
-  },
-};
 
 /** Gives the example's own answers, and upholds every flag. */
 export const llm: Llm = {

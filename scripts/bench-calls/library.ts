@@ -4,7 +4,8 @@ import { compile, testBundle } from "../../src/compiler/index.js";
 import { calibrate, checkLimits, readEpisodes, replay, score, writeReport } from "../../src/evaluation/index.js";
 import { type ChatMessage, createGate, type DecisionRecord, formatVerdict } from "../../src/index.js";
 import { openNativeJudge } from "../../src/judge/index.js";
-import { conversation, type Inputs, judge, llm, NOW, policy, tools } from "./inputs.js";
+import { judge } from "../fixtures.js";
+import { conversation, type Inputs, llm, NOW, policy, tools } from "./inputs.js";
 import { type Times, time } from "./timing.js";
 
 async function timeGate({ bundle, size }: Inputs, times: Times): Promise<void> {

@@ -6,10 +6,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { request } from "undici";
 import { chatStream } from "../../src/adapters/wire/chat-stream.js";
 import { writeEvents } from "../../src/adapters/wire/sse.js";
+import { inRepository } from "../paths.js";
 import type { Message } from "./workload.js";
 
 const COLLECT_ON_SIGNAL = "data:text/javascript,process.on('SIGUSR2', () => gc())";
-const MAIN = new URL("../../dist/cli/main.js", import.meta.url).pathname;
+const MAIN = inRepository("dist/cli/main.js");
 
 /** A stream has an event for each word, as a provider's has for each token. */
 export function replyOf({ content, ...message }: Message, stream: boolean): string {

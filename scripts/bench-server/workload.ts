@@ -1,5 +1,6 @@
 import { readRecords } from "../../src/evaluation/readers/records.js";
 import { readText } from "../../src/read-text.js";
+import { inRepository } from "../paths.js";
 
 export interface Message {
   role: string;
@@ -15,7 +16,7 @@ export interface Check {
   tools: unknown;
 }
 
-const EXAMPLE = new URL("../../examples/returns/", import.meta.url).pathname;
+const EXAMPLE = inRepository("examples/returns/");
 const readJson = async (path: string) => JSON.parse(await readText(path));
 const example = await readJson(`${EXAMPLE}conversation.json`);
 

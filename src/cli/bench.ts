@@ -10,6 +10,7 @@ import { recordedWorkload } from "../evaluation/bench/recorded.js";
 import { corpusOf } from "../evaluation/bench/samples.js";
 import { syntheticWorkload } from "../evaluation/bench/synthetic.js";
 import { benchCells } from "../evaluation/bench/table.js";
+import { DEFAULT_CONTEXT_TOKENS } from "../judge/judge.js";
 import { availableBytes } from "../judge/llama/fit.js";
 import { llamaRuntime } from "../judge/llama/runtime.js";
 import { openNativeJudge } from "../judge/native-judge.js";
@@ -30,7 +31,6 @@ import { formatTable } from "./table.js";
 const FORMAT_VERSION = 1;
 /** Enough synthetic text to hold every word of it. */
 const VOCABULARY_SHAPE = { stateTokens: 5000, newTokens: 0, questions: 15 };
-const DEFAULT_CONTEXT = 32_768;
 /** A retry would spoil a timing, and the peer is given as long and as much text as it can take. */
 const PEER = { retries: 0, timeoutMs: MAX_TIMEOUT_MS, contextTokens: 262_144 };
 
@@ -41,14 +41,14 @@ export async function runBench(flags: BenchFlags): Promise<void> {
   }
   // Whatever can be wrong is found before the first slow step.
   for (const model of models) await locateModel(model);
-  if (flags.chart) await prepareOutput(flags.chart, [...models, ...(flags.episodes ?? []), flags.policy]);
+  if (flags.chart) await prepareOutput(flags.chart, [...models, ...(flags.episodes ?? []), flags.bundle, flags.policy]);
   const plan = await planOf(flags);
 
   const runtime = await llamaRuntime();
   const results: BenchRow[][] = [];
   const time = async (model: string): Promise<void> => {
     const room = Math.ceil(Math.max(...flags.stateTokens) * 1.25);
-    const contextTokens = room > DEFAULT_CONTEXT ? room : undefined;
+    const contextTokens = room > DEFAULT_CONTEXT_TOKENS ? room : undefined;
     const freeBefore = await availableBytes(runtime);
     const judge = announce(await openNativeJudge({ model, contextTokens, threads: flags.threads, diskCache: false }));
     const rows = await bench(judge, plan)

@@ -1,11 +1,12 @@
 import { type CalibrationResult, calibrate } from "../evaluation/calibrate/calibrate.js";
 import type { ChosenThreshold } from "../evaluation/calibrate/threshold.js";
+import { percent } from "../evaluation/figures.js";
 import { counted } from "../text.js";
 import type { CalibrateFlags } from "./calibrate-command.js";
 import { EXIT } from "./exit-status.js";
 import { printResult } from "./output.js";
 import { statusOfGaps } from "./replay.js";
-import { lines, percent, rateCell, ratesTable } from "./replay-cells.js";
+import { lines, rateCell, ratesTable } from "./replay-cells.js";
 import { withProgress } from "./replay-progress.js";
 
 function thresholdText({ value, falseFlagRate, chosenOn, heldOut }: ChosenThreshold): string {

@@ -21,7 +21,9 @@ function readConversation(value: unknown): { episode: Episode; proposal: AgentMe
   const proposal = episode.messages.at(-1);
   if (proposal?.role !== "agent") throw new InputError("the last message must be the assistant's proposal");
   // Some loggers split a reply into its calls and its text. Checking the text alone would pass the calls.
-  const reply = episode.messages.slice(episode.messages.findLastIndex(({ role }) => role !== "agent") + 1);
+  const reply = episode.messages.slice(
+    episode.messages.findLastIndex(({ role }) => role === "user" || role === "tool") + 1,
+  );
   const [skipped] = callsOf(reply.slice(0, -1));
   if (skipped) {
     throw new InputError(

@@ -35,14 +35,22 @@ async function answersTo({ pending }: PendingCompile): Promise<void> {
 }
 
 export async function runCompile(flags: CompileFlags): Promise<number> {
-  const { policy, out, now, exchange, answers, concurrency, giveUp, checklist, policyBeside, name } = flags;
+  const { policy, out, episodes, now, exchange, answers, concurrency, giveUp, checklist, policyBeside, name } = flags;
   const hasJudge = flags.model !== undefined || flags.judgeUrl !== undefined;
   const { tools = [], roles, judge } = await gateOptionsOf({ ...flags, judge: hasJudge });
-  const episodes = flags.episodes === false ? [] : flags.episodes;
   const said = new Set<string>();
   const options: CompileOptions = {
     ...{ policy, tools, out, episodes, now, exchange, answers, concurrency },
-    ...{ roles, judge, giveUp, checklist, policyBeside, name, discardEdits: flags.discardEdits },
+    ...{
+      roles,
+      judge,
+      giveUp,
+      checklist,
+      policyBeside,
+      name,
+      discardEdits: flags.discardEdits,
+      allowUntested: flags.allowUntested,
+    },
     llm: llmOf(flags),
     onProgress(message) {
       // With --wait, each round goes over the stored answers again.

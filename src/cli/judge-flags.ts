@@ -36,7 +36,7 @@ export function judgeOptionsOf({ model, judgeUrl, judgeApi, judgeModel, contextT
   return { model, contextTokens };
 }
 
-/** Accepted, so that one set of gate options serves every command. */
+/** For commands that use no judge unless they are given one. It says what they do anyway. */
 export const noJudge = (): Option => new Option("--no-judge").conflicts(["model", "judgeUrl"]).hideHelp();
 
 export const dateFactsOption = (): Option =>

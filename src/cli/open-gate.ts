@@ -9,6 +9,7 @@ import type { GateFlags } from "./gate-flags.js";
 import { openJudge } from "./judge.js";
 import { judgeOptionsOf } from "./judge-flags.js";
 import { requireNoInput } from "./output-file.js";
+import type { ReplayFlags } from "./replay-command.js";
 
 /** Reads a JSON or JSON Lines file through `read`, and puts the file's name before any complaint. */
 export async function readJsonFile<T>(path: string, read: (value: unknown) => T): Promise<T> {
@@ -27,11 +28,11 @@ function validTools(file: unknown): object[] {
   return value as object[];
 }
 
-export const filesNamedIn = ({ policy, tools, roles, model }: GateFlags): (string | undefined)[] => [
-  policy,
-  tools,
-  roles,
-  model,
+export const filesNamedIn = (
+  flags: GateFlags & Pick<ReplayFlags, "againstBundle" | "againstPolicy" | "againstModel">,
+): (string | undefined)[] => [
+  ...[flags.bundle, flags.policy, flags.tools, flags.roles, flags.model],
+  ...[flags.againstBundle, flags.againstPolicy, flags.againstModel],
 ];
 
 /** `files` are those that the command reads besides. */

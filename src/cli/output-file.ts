@@ -1,14 +1,26 @@
-import { access, constants, stat } from "node:fs/promises";
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { access, constants, realpath, stat } from "node:fs/promises";
+import { dirname, resolve, sep } from "node:path";
 import { placeFor, writeFailure } from "../write-file.js";
 
+/** A folder stands for the files of the bundle in it. */
 type Inputs = readonly (string | undefined)[];
 
-/** Under whatever name or link. */
+const OF_A_BUNDLE = /\.(?:ya?ml|js|md|txt)$|compiled\.json$/;
+
+const realPathOf = (path: string): Promise<string> => realpath(path).catch(() => resolve(path));
+
 export async function requireNoInput(path: string, inputs: Inputs): Promise<void> {
-  const [target, ...read] = await Promise.all([path, ...inputs].map((file) => stat(file ?? "").catch(() => undefined)));
-  if (target?.isFile() && read.some((input) => input?.ino === target.ino && input.dev === target.dev))
-    throw writeFailure(path, "it is one of the input files");
+  // Such as /dev/stdout, which is the same terminal as /dev/stdin.
+  if ((await stat(path).catch(() => undefined))?.isFile() === false) return;
+  const target = await realPathOf(path);
+  const read = await Promise.all(inputs.filter((input) => input !== undefined).map(realPathOf));
+  if (
+    read.some(
+      (input) => input === target || (target.startsWith(input + sep) && OF_A_BUNDLE.test(target) && existsSync(target)),
+    )
+  )
+    throw writeFailure(path, "it is one of the command's other files");
 }
 
 /** Finds out before the work, which can take hours, that its result could not be written or would replace an input. */

@@ -1,7 +1,7 @@
 // How figures are written at a terminal.
 
-import { LABELS, type Label, type Rate, type Rates, type Resampled } from "../evaluation/replay/result.js";
-import { sum } from "../sum.js";
+import { percent, points } from "../evaluation/figures.js";
+import type { Label, Rate, Rates } from "../evaluation/replay/result.js";
 import { printable } from "../text.js";
 import { formatTable } from "./table.js";
 
@@ -12,20 +12,6 @@ const HEADINGS: Record<Label, string> = {
   unlabelled: "Unlabelled: flagged",
 };
 const COLUMNS = Object.keys(HEADINGS) as Label[];
-
-/** A decimal only where the figure would otherwise pass for none or all, or hide most of itself. */
-function points(share: number): string {
-  const value = 100 * share;
-  return String(Number(value.toFixed(Math.abs(value) < 10 || value > 99 ? 1 : 0)));
-}
-
-export const percent = (share: number): string => `${points(share)}%`;
-export const callsIn = (rates: Rates): number => sum(LABELS.map((label) => rates[label].total));
-export const flagsIn = (rates: Rates): number => sum(LABELS.map((label) => rates[label].flagged));
-
-export function withInterval({ value, interval }: Resampled, format: (value: number) => string = points): string {
-  return format(value) + (interval ? ` (${format(interval.low)} to ${format(interval.high)})` : "");
-}
 
 export function countCell({ flagged, total }: Rate): string {
   return total > 0 ? `${Math.round(flagged)}/${total}` : "-";

@@ -1,7 +1,9 @@
+import { percent, withInterval } from "../evaluation/figures.js";
 import type { LimitResult } from "../evaluation/replay/limits.js";
+import { overall } from "../evaluation/replay/overall.js";
 import type { Auroc, Comparison, DecisionPlace, Rates, ReplaySummary, Setup } from "../evaluation/replay/result.js";
 import { counted, shorten, whole } from "../text.js";
-import { callsIn, countCell, flagsIn, lines, percent, rateCell, ratesTable, withInterval } from "./replay-cells.js";
+import { countCell, lines, rateCell, ratesTable } from "./replay-cells.js";
 
 const FIRST_FEW = 12;
 
@@ -21,7 +23,7 @@ function describePlace({ place, message, index, tool = "a reply", label }: Decis
 }
 
 function headline({ controls, rates, judge, questions, errors }: ReplaySummary): string {
-  const handoffs = callsIn(rates.handoffs);
+  const handoffs = overall(rates.handoffs).total;
   const isChecked = questions.some(({ tool }) => tool === undefined);
   const writes = ratesTable(
     ["Writes"],
@@ -39,7 +41,7 @@ function headline({ controls, rates, judge, questions, errors }: ReplaySummary):
     [["Turns ended early"], rates.turns],
   ];
   if (isChecked) others.unshift([["Hand-off calls"], rates.handoffs]);
-  const present = others.filter(([, own]) => callsIn(own) > 0);
+  const present = others.filter(([, own]) => overall(own).total > 0);
   return [
     writes ? `${writes}\n${chance}` : "The episodes have no write.",
     errors > 0 &&
@@ -53,13 +55,13 @@ function headline({ controls, rates, judge, questions, errors }: ReplaySummary):
 
 function breakdown({ tools, questions, violations }: ReplaySummary, details: boolean | undefined): string[] {
   const cell = details ? rateCell : countCell;
-  const checks = [...violations, ...questions].filter(({ rates }) => details || flagsIn(rates) > 0);
+  const checks = [...violations, ...questions].filter(({ rates }) => details || overall(rates).flagged > 0);
   const [reasons, moreReasons] = cut(
-    checks.sort((a, b) => flagsIn(b.rates) - flagsIn(a.rates)),
+    checks.sort((a, b) => overall(b.rates).flagged - overall(a.rates).flagged),
     details,
   );
   const [busiest, moreTools] = cut(
-    tools.filter(({ kind }) => kind === "writes").sort((a, b) => flagsIn(b.rates) - flagsIn(a.rates)),
+    tools.filter(({ kind }) => kind === "writes").sort((a, b) => overall(b.rates).flagged - overall(a.rates).flagged),
     details,
   );
   return [

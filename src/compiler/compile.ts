@@ -43,11 +43,6 @@ async function run(given: Settings, sandbox: Sandbox): Promise<CompileResult> {
   const [policy, tools] = [await readPolicy(given.policy), toolsOf(given)];
   const found = await Present.read(given.out, given.policy);
   if (!given.discardEdits) await found.requireEditable(given.out, sandbox);
-  if (!given.episodes && !given.discardEdits && found.isTested) {
-    throw new InputError(
-      `recorded calls have tested the code in ${given.out}, and this would replace it with untested code. Give --episodes again, or --no-episodes`,
-    );
-  }
   const assembly = new Assembly(found, policy, given.discardEdits);
   const settings = {
     ...given,
@@ -57,7 +52,13 @@ async function run(given: Settings, sandbox: Sandbox): Promise<CompileResult> {
   if (settings.giveUp && !settings.checklist) throw new InputError("give-up phrases need a checklist (--checklist)");
   if (!settings.policyBeside) assembly.addPolicy();
   const asker = await openAsker(settings);
-  const logs = await readLogs(settings.episodes ?? [], (message) => settings.onProgress?.(message));
+  const logs = await readLogs(settings.episodes, (message) => settings.onProgress?.(message));
+  const untested = found.testedTools.filter((tool) => tools.has(tool) && !logs.has(tool));
+  if (untested.length > 0 && !given.allowUntested && !given.discardEdits) {
+    throw new InputError(
+      `recorded calls have tested the code of ${untested.join(", ")}, and this would replace it with untested code. Give --episodes with such calls, or --allow-untested`,
+    );
+  }
   const job = {
     policy,
     tools,

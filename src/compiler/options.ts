@@ -11,10 +11,7 @@ export interface CompileOptions {
   tools: readonly object[];
   /** The bundle's folder. Edits to a bundle that is there are kept. */
   out: string;
-  /**
-   * Files of recorded episodes, in any format that `replay` reads. Their labels are never shown to the LLM.
-   * To recompile a bundle that episodes have tested without any, give an empty list.
-   */
+  /** Files of recorded episodes, in any format that `replay` reads. Their labels are never shown to the LLM. */
   episodes?: readonly string[];
   /** Their time, as ISO text. By default each one's own, or else the policy's. */
   now?: string;
@@ -39,6 +36,8 @@ export interface CompileOptions {
   name?: string;
   /** Replaces the files that are there, whoever wrote them. */
   discardEdits?: boolean;
+  /** Replaces code that recorded calls have tested, although `episodes` have no call of its tool. */
+  allowUntested?: boolean;
   onProgress?(message: string): void;
   signal?: AbortSignal;
 }
@@ -59,7 +58,7 @@ export const compileOptions = z
     policy: z.string().min(1),
     tools: z.array(z.custom<object>(), "expected a list of tool definitions"),
     out: z.string().min(1),
-    episodes: z.array(z.string()).optional(),
+    episodes: z.array(z.string()).default([]),
     now: isoTime.optional(),
     llm: z.union([llmOptions, z.custom<Llm>(isLlm)]).optional(),
     exchange: z.string().min(1).optional(),
@@ -72,10 +71,11 @@ export const compileOptions = z
     policyBeside: z.boolean().optional(),
     name: word.optional(),
     discardEdits: z.boolean().optional(),
+    allowUntested: z.boolean().optional(),
     onProgress: z.custom<(message: string) => void>((value) => typeof value === "function").optional(),
     signal: z.instanceof(AbortSignal).optional(),
   })
   .refine(({ llm, exchange }) => !llm !== !exchange, "give either an LLM (--llm-model) or a folder (--exchange)")
-  .refine(({ judge, episodes }) => !judge || episodes?.length, "calibrating for a judge needs episodes");
+  .refine(({ judge, episodes }) => !judge || episodes.length > 0, "calibrating for a judge needs episodes");
 
 export type Settings = z.output<typeof compileOptions>;

@@ -21,7 +21,7 @@ export interface Rehearsal {
 
 /** The method's two filters. They depend on the judge, so their result is a calibration and changes no check. */
 async function filter(bundle: string, assembly: Assembly, settings: Settings): Promise<Omit<Rehearsal, "tests">> {
-  const { policy, tools, judge, episodes = [], now, out } = settings;
+  const { policy, tools, judge, episodes, now, out } = settings;
   settings.onProgress?.("Calibrating: the judge answers every question on every recorded call");
   try {
     const result = await calibrate({ bundle, policy, tools, judge, episodes, now, dryRun: true });

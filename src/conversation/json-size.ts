@@ -13,15 +13,15 @@ function endOfString(text: string, start: number): number {
 /** Counts JSON's punctuation, to tell when a text would overflow a stack or take seconds to build. */
 export class JsonSize {
   values = 0;
-  #depth = 0;
+  depth = 0;
 
   constructor(private readonly maxValues: number) {}
 
   /** Takes a character outside any string. Says what is too much, if anything now is. */
   add(character: unknown): string | undefined {
-    if (character === "]" || character === "}") this.#depth--;
+    if (character === "]" || character === "}") this.depth--;
     if (character !== "[" && character !== "{" && character !== ",") return undefined;
-    if (character !== "," && ++this.#depth > INPUT_LIMITS.depth)
+    if (character !== "," && ++this.depth > INPUT_LIMITS.depth)
       return `more than ${INPUT_LIMITS.depth} levels of nesting`;
     return ++this.values > this.maxValues ? `more than ${this.maxValues} values` : undefined;
   }

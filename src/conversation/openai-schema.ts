@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { INPUT_LIMITS } from "../limits.js";
-import { isRecord, jsonTextOf, listOfAtMost } from "./shape.js";
+import { sum } from "../sum.js";
+import { excessOf } from "./json-size.js";
+import { isRecord, jsonOrUndefined, jsonTextOf, listOfAtMost } from "./shape.js";
 
 const TEXT_ROLES = ["system", "developer", "user"] as const;
 const RESULT_ROLES = ["tool", "function"] as const;
@@ -73,22 +75,38 @@ const result = z.object({
   is_error: z.boolean().nullish(),
 });
 
-const holdsObjects = (value: unknown): boolean => [value].flat().some(isRecord);
+const MAX_HIDING_DEPTH = 3;
+
+/** How many things with a name a field holds, as objects or as JSON text. A count of calls holds none. */
+function namedIn(value: unknown): number {
+  const items = [typeof value === "string" && !excessOf(value) ? jsonOrUndefined(value) : value].flat();
+  return items.filter((item) => isRecord(item) && ["name", "function", "toolName"].some((key) => key in item)).length;
+}
+
+/** Where a field has more calls within it than were read. As many are only a raw copy, like LangChain's `additional_kwargs`. */
+function pathToUnread(value: unknown, read: number, depth = 1): string[] | undefined {
+  for (const [key, inner] of isRecord(value) && depth <= MAX_HIDING_DEPTH ? Object.entries(value) : []) {
+    const path = FOREIGN_CALLS.test(key) && namedIn(inner) > read ? [] : pathToUnread(inner, read, depth + 1);
+    if (path) return [key, ...path];
+  }
+  return undefined;
+}
 
 function refuseForeignCalls(message: Record<string, unknown>, context: z.RefinementCtx): void {
   const cannotCall = [...TEXT_ROLES, ...RESULT_ROLES].some((role) => role === message.role);
   const known = cannotCall ? [] : ["tool_calls", "function_call"];
-  const refuse = (...path: string[]): void =>
-    context.addIssue({ code: "custom", path, message: "calls are read only from an assistant's tool_calls" });
   for (const [key, value] of Object.entries(message)) {
-    const isEmpty = value == null || (Array.isArray(value) && value.length === 0);
-    if (FOREIGN_CALLS.test(key) && !known.includes(key) && !isEmpty) {
-      refuse(key);
-    }
-    // LangChain keeps them in `additional_kwargs`. Beside calls that are read, those are only the provider's raw copy.
-    if (cannotCall || !isRecord(value) || known.some((field) => holdsObjects(message[field]))) continue;
-    for (const [inner, held] of Object.entries(value))
-      if (FOREIGN_CALLS.test(inner) && holdsObjects(held)) refuse(key, inner);
+    if (known.includes(key) || value == null || (Array.isArray(value) && value.length === 0)) continue;
+    const mayHide = !cannotCall && isRecord(value);
+    const path = FOREIGN_CALLS.test(key)
+      ? []
+      : mayHide && pathToUnread(value, sum(known.map((field) => namedIn(message[field]))));
+    if (path)
+      context.addIssue({
+        code: "custom",
+        path: [key, ...path],
+        message: "calls are read only from an assistant's tool_calls",
+      });
   }
 }
 

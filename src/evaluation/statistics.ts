@@ -122,3 +122,8 @@ export function meanDifference(differences: readonly number[]): Estimate | null 
   if (seen && tasks >= FEW_TASKS) return { value, interval: seen };
   return { value, interval: allowForUnseen(seen, value, tasks, { low: -1, high: 1 }) };
 }
+
+/** By nearest rank, so it is always a value that was measured. */
+export function percentile(values: readonly number[], percent: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil((values.length * percent) / 100) - 1] as number;
+}

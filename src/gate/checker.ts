@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
+import type { JudgeIdentity } from "../bundle/calibration.js";
 import type { AgentMessage } from "../conversation/message.js";
 import { abortable } from "../deadline.js";
 import { KevgateError, messageOf } from "../errors.js";
@@ -43,7 +44,7 @@ export class Checker {
 
   constructor(
     readonly checkers: Checkers,
-    readonly judgeSha256?: string,
+    readonly identity?: JudgeIdentity,
   ) {
     setMaxListeners(0, this.#closed.signal); // one for each request to the judge
   }
@@ -134,7 +135,6 @@ export class Checker {
       : [];
     // Work that closing cut short is no evidence.
     if (examination) this.assertOpen();
-    const { judgeName: model } = this.context;
     const decision = decide(evidence, this.context);
     const timings = { totalMs: performance.now() - start, deriveMs: 0, judgeMs: 0, ...examination?.spent };
     const verdict = { id, ...decision, timings };
@@ -144,7 +144,7 @@ export class Checker {
       const [time, now] = [new Date().toISOString(), new Date(examination.step.now().ms).toISOString()];
       const by = {
         bundle: bundle && { name: bundle.name, sha256: bundle.hash },
-        judge: model === undefined ? undefined : { model, sha256: this.judgeSha256 },
+        judge: this.identity,
       };
       const result = { attempt: attempt + 1, outcome, action, findings, notes, evidence, timings };
       const settings = { preset, control, threshold, calibration: appliedIn(bundle) };

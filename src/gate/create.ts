@@ -4,7 +4,7 @@ import { readTools } from "../conversation/tools.js";
 import { InputError } from "../errors.js";
 import type { Judge } from "../judge/judge.js";
 import { Sandbox } from "../sandbox/sandbox.js";
-import { calibratedNow } from "./calibration.js";
+import { calibratedFor, identify } from "./calibration.js";
 import { validatorFor } from "./checks/arguments.js";
 import { prepareLog } from "./decision-log.js";
 import { DecisionGate, type Gate } from "./gate.js";
@@ -30,7 +30,7 @@ export async function openGate(
     tools: given,
     ...settings
   } = readShape(gateOptions, options, "options");
-  const { control, log, onDecision } = settings;
+  const { control, log } = settings;
   const tools = given && readTools(given);
   const usesJudge = choice !== false && control !== "code-only" && !isBlind(control);
   if (control === "judge-only" && !usesJudge) throw new InputError("options.control: judge-only needs a judge");
@@ -53,12 +53,11 @@ export async function openGate(
     }
     opened = usesJudge && !isJudge(choice) ? await open(choice) : undefined;
     const judge = usesJudge && isJudge(choice) ? await wrap(choice) : opened;
-    const mayBeCalibrated = settings.calibration !== false && !!bundle?.calibrations?.length;
-    const judgeSha256 = log || onDecision || mayBeCalibrated ? await judge?.sha256?.() : undefined;
-    const applied = mayBeCalibrated && judge ? await calibratedNow(bundle, judge, judgeSha256) : bundle;
+    const identity = judge && (await identify(judge, bundle, checkers));
+    const applied = calibratedFor(bundle, settings.calibration === false ? undefined : identity);
     return new DecisionGate(
       { ...checkers, bundle: applied, judge, isCallersJudge: isJudge(choice) },
-      { ownsJudge: opened !== undefined, judgeSha256, uncalibrated: bundle },
+      { ownsJudge: opened !== undefined, identity, uncalibrated: bundle },
     );
   } catch (error) {
     await Promise.all([sandbox?.close(), opened?.close?.()]);

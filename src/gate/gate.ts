@@ -1,4 +1,5 @@
 import type { Bundle, ToolRole } from "../bundle/bundle.js";
+import type { JudgeIdentity } from "../bundle/calibration.js";
 import type { AgentMessage } from "../conversation/message.js";
 import { type ChatMessage, readProposal } from "../conversation/openai.js";
 import { InputError } from "../errors.js";
@@ -41,7 +42,7 @@ export interface Gate {
 
 interface Provenance {
   ownsJudge?: boolean;
-  judgeSha256?: string;
+  identity?: JudgeIdentity;
   /** The bundle as it was loaded. A logged check may be another judge's. */
   uncalibrated?: Bundle;
 }
@@ -52,9 +53,9 @@ export class DecisionGate implements Gate {
   readonly #ownsJudge: boolean;
   #closing: Promise<unknown> | undefined;
 
-  constructor(checkers: Checkers, { ownsJudge = false, judgeSha256, uncalibrated = checkers.bundle }: Provenance = {}) {
+  constructor(checkers: Checkers, { ownsJudge = false, identity, uncalibrated = checkers.bundle }: Provenance = {}) {
     this.#uncalibrated = uncalibrated;
-    this.#checker = new Checker(checkers, judgeSha256);
+    this.#checker = new Checker(checkers, identity);
     this.#ownsJudge = ownsJudge;
   }
 
@@ -89,7 +90,7 @@ export class DecisionGate implements Gate {
 
   /** This gate with a wrapper in its judge's place. It shares all else, so it is never closed itself. */
   through(judge: Judge): DecisionGate {
-    const provenance = { judgeSha256: this.#checker.judgeSha256, uncalibrated: this.#uncalibrated };
+    const provenance = { identity: this.#checker.identity, uncalibrated: this.#uncalibrated };
     return new DecisionGate({ ...this.#checker.checkers, judge }, provenance);
   }
 

@@ -6,7 +6,7 @@ import { type RemoteJudgeOptions, remoteJudgeOptions } from "../judge/remote/opt
 import type { DecisionRecord } from "./record.js";
 import type { Verdict } from "./verdict.js";
 
-export const OPTIONAL_CHECKS = ["intent", "requested-action", "grounding", "repeat", "handoff", "end-of-turn"] as const;
+const OPTIONAL_CHECKS = ["intent", "requested-action", "grounding", "repeat", "handoff", "end-of-turn"] as const;
 export type OptionalCheck = (typeof OPTIONAL_CHECKS)[number];
 
 /** What an experiment compares the whole gate with. `random` is the share of writes to flag. */

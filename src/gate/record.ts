@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { JudgeIdentity } from "../bundle/calibration.js";
 import { asText } from "../conversation/chat-builder.js";
 import { readShape } from "../conversation/shape.js";
 import { InputError } from "../errors.js";
@@ -20,7 +21,7 @@ export interface DecisionRecord {
   time: string;
   now: string;
   bundle?: { name: string; sha256: string };
-  judge?: { model: string; sha256?: string };
+  judge?: JudgeIdentity;
   preset?: "paper";
   control?: Control;
   /** The gate's option, where it was set. */
@@ -56,7 +57,7 @@ const cited = remark.extend({ lines: z.array(z.int()) });
 const decidable = z.looseObject({
   preset: z.literal("paper").optional(),
   threshold: probability.optional(),
-  judge: z.looseObject({ model: z.string() }).optional(),
+  judge: z.looseObject({ model: z.string(), fingerprint: z.array(probability).optional() }).optional(),
   bundle: z.looseObject({ sha256: z.string() }).optional(),
   findings: z.array(z.looseObject({ source: z.enum(Object.keys(GROUNDS) as Finding["source"][]) })),
   evidence: z.array(

@@ -41,6 +41,8 @@ export interface AskOptions {
   answersOnly?: boolean;
 }
 
+export const DEFAULT_CONTEXT_TOKENS = 32_768;
+
 export interface JudgeInfo {
   /** The catalogue id, the file's name or the URL. */
   model: string;
@@ -63,6 +65,6 @@ export interface Judge {
   /** Of the model's file, for the decision log. */
   sha256?(): Promise<string>;
   /** For a server that runs whichever model it was started with: its probabilities for some fixed questions. */
-  fingerprint?(): Promise<number[] | undefined>;
+  fingerprint?(signal?: AbortSignal): Promise<number[]>;
   close?(): Promise<void>;
 }

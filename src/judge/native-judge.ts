@@ -20,15 +20,14 @@ import { chatReadout } from "./readout/chat.js";
 import { KEV_WORD_SPLIT, kevReadout } from "./readout/kev.js";
 import { tryOnce } from "./trial.js";
 
-/** `tuning` is for this project's tests and measurements. */
-export async function openNativeJudge(given: NativeJudgeOptions = {}, tuning?: Partial<Tuning>): Promise<NativeJudge> {
+export async function openNativeJudge(given: NativeJudgeOptions = {}): Promise<NativeJudge> {
   const options = parseOptions(given);
   const { path } = await locateModel(options.model);
   await tryOnce(path, await readerOf(path), options);
-  return openUntriedJudge(options, tuning);
+  return openUntriedJudge(options);
 }
 
-/** A file that llama.cpp does not expect can abort the process that calls this. */
+/** A file that llama.cpp does not expect can abort the process that calls this. `tuning` is for trials and tests. */
 export async function openUntriedJudge(given: NativeJudgeOptions, tuning?: Partial<Tuning>): Promise<NativeJudge> {
   const options = parseOptions(given);
   const { name, path, entry } = await locateModel(options.model);

@@ -5,7 +5,7 @@ import { isLoopback } from "../loopback.js";
 import type { Env } from "./context.js";
 import { refusal } from "./refusal.js";
 
-export const KEY_HEADER = "x-kevgate-key";
+const KEY_HEADER = "x-kevgate-key";
 /** For a client whose own key is the provider's, and which can change nothing but its base URL. */
 const KEY_IN_PATH = /^\/key\/([^/]*)(\/.*)$/;
 

@@ -66,7 +66,7 @@ test("a report is written, but never over an input", async () => {
   const flags = [file, "--bundle", exampleBundle, "--no-judge", "--report"];
   const [written, refused] = [await kevgate("replay", ...flags, report), await kevgate("replay", ...flags, file)];
   expect([written.status, existsSync(report)]).toEqual([0, true]);
-  expect([refused.status, refused.stderr]).toEqual([2, expect.stringContaining("one of the input files")]);
+  expect([refused.status, refused.stderr]).toEqual([2, expect.stringContaining("the command's other files")]);
   expect(readFileSync(file, "utf8")).toMatch(/^{"taskId"/);
 });
 

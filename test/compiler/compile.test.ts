@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
 import { createGate } from "../../src/index.js";
-import { call, exchange, propose, scriptedJudge } from "../gate/fixtures.js";
+import { call, exchange, propose, scratchFile, scriptedJudge } from "../gate/fixtures.js";
 import { ANSWERS, desk, POLICY, RENEW_CODE, scriptedLlm, textsIn } from "./desk.js";
 
 const renew = (changes) => ({ ...ANSWERS.renew, ...changes });
@@ -212,7 +212,9 @@ test("code that recorded calls have tested gives way to untested code only on re
   const made = desk();
   await made.compile({ episodes: made.episodes({ renewals: 0 }) });
   const before = textsIn(made.out);
-  await expect(made.compile()).rejects.toThrow("Give --episodes again, or --no-episodes");
+  const lookUps = scratchFile({ messages: exchange("get_loan", {}, {}) });
+  for (const episodes of [[], [lookUps]])
+    await expect(made.compile({ episodes })).rejects.toThrow("tested the code of renew,");
   expect(textsIn(made.out)).toEqual(before);
-  expect((await made.compile({ episodes: [] })).repairs.renew.calls).toBe(0);
+  expect((await made.compile({ allowUntested: true })).repairs.renew.calls).toBe(0);
 });

@@ -87,6 +87,12 @@ test.each([
     { role: "assistant", additional_kwargs: { tool_calls: [call("f", {})] } },
     /additional_kwargs\.tool_calls/,
   ],
+  [
+    "calls as text, two levels down",
+    { role: "assistant", a: { b: { toolCalls: '[{"name":"f"}]' } } },
+    /a\.b\.toolCalls/,
+  ],
+  ["more raw calls than were read", { ...propose(call("f", {})), raw: propose(call("f", {}), call("g", {})) }, /raw/],
   ["Gemini parts", { role: "assistant", parts: [{ functionCall: { name: "f" } }] }, /parts/],
   ["a Responses item", { type: "function_call", name: "f", arguments: "{}" }, /role/],
   ["calls under another role", { role: "user", content: "", tool_calls: [call("f", {})] }, /tool_calls/],
@@ -124,7 +130,10 @@ test("a result's own is_error comes before its text", () => {
 });
 
 test("a count of calls, or a raw copy beside the calls, hides none", () => {
-  const extras = { usage: { tool_calls: 2 }, additional_kwargs: { tool_calls: [] } };
+  const extras = {
+    usage: { tool_calls: 2, server_tool_use: { web_search_requests: 0 } },
+    additional_kwargs: { tool_calls: [] },
+  };
   expect(readProposal({ role: "assistant", content: "Hi", ...extras }).calls).toEqual([]);
   const calling = propose(call("f", {}));
   expect(readProposal({ ...calling, additional_kwargs: calling }).calls).toHaveLength(1);

@@ -233,9 +233,13 @@ test("the checklist filter drops the steps that are open at over 5% of solved ep
 
 test("a server's calibration holds until another model runs at its address", async () => {
   let hint = "";
-  const { url } = await mockServer(({ body }) => ({
-    body: hintedAnswers({ ...body, state: `${body.state} ${hint}` }),
-  }));
+  const { url } = await mockServer(({ body }) =>
+    hint === "down"
+      ? { status: 400, body: "" }
+      : {
+          body: hintedAnswers({ ...body, state: `${body.state} ${hint}` }),
+        },
+  );
   const { bundle } = await run(some(3, NEVER_AGREED), { judge: { url } });
   const seen = [];
   for (hint of ["probe_2~0.53", "probe_2~0.9"]) {
@@ -247,4 +251,11 @@ test("a server's calibration holds until another model runs at its address", asy
     ["pass", false, true],
     ["flag", true, false],
   ]);
+
+  const records = [];
+  await check(bundle, NEVER_AGREED, { judge: { url }, onDecision: (record) => records.push(record) });
+  edit(join(bundle, "bundle.yaml"), /^/, "# Edited since.\n");
+  expect((await openGate({ bundle })).redecide(records[0]).outcome).toBe("flag");
+  hint = "down";
+  await expect(openGate({ bundle, judge: { url } })).rejects.toThrow("Start that server first");
 });

@@ -46,6 +46,16 @@ test.each([
   expect(await read(scratchFile(content))).toEqual(expected);
 });
 
+test.each([
+  ["JSON Lines", (long) => `${long}\n{"mess\n${b}\n${b}`, ["b", "!:2", "b", "b"]],
+  ["JSON Lines, and is damaged", (long) => `${long.replace("messages", '" "')}\n${b}`, ["!", "b"]],
+  ["a list", (long) => `[${long}\n,${b}]`, ["b", "b"]],
+  ["nothing", (long) => long, ["b"]],
+])("a first line of megabytes that opens %s", async (_, layout, expected) => {
+  const long = JSON.stringify({ image: "x".repeat(9e6), ...B });
+  expect(await read(scratchFile(layout(long)))).toEqual(expected);
+});
+
 test("a gzip file that was cut gives its whole records, and then a problem", async () => {
   const lines = Array.from({ length: 5000 }, (_, index) => JSON.stringify(episode(`n${index ** 3}`)));
   const found = await read(scratchFile(gzipSync(lines.join("\n")).subarray(0, -2000)));

@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { BACKEND_PACKAGES, inRepository as inRepo, writeLock } from "../../scripts/air-gap/package.js";
+import { BACKEND_PACKAGES, writeLock } from "../../scripts/air-gap/package.js";
+import { inRepository as inRepo } from "../../scripts/paths.js";
 import { PLATFORM } from "../../src/judge/llama/build-files.js";
 
 export { inRepo };

@@ -1,10 +1,11 @@
 // Opens damaged model files in this process and works each hard. It must end with its tally, never with a signal.
 // Too slow for the tests: npx tsx test/judge/fuzz-models.ts [FILES] [SEED]
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { randomLcg } from "d3-random";
-import { openNativeJudge } from "../../src/judge/native-judge.js";
+import { openNativeJudge, openUntriedJudge } from "../../src/judge/native-judge.js";
 import { tinyKev } from "../models/fixtures.js";
 import { mutate, retype, tinyChat } from "./odd-models.js";
 
@@ -50,7 +51,9 @@ const edits = {
 };
 
 async function work(model) {
-  const judge = await openNativeJudge({ model, contextTokens: 1024, threads: 1, diskCache: false }, { idleCells: 0 });
+  const options = { model, contextTokens: 1024, threads: 1, diskCache: false };
+  await (await openNativeJudge(options)).close();
+  const judge = await openUntriedJudge(options, { idleCells: 0 });
   const questions = Object.fromEntries(
     [1, 2, 30, 31, 90].map((n) => [n, { type: "noul", instructions: "q".repeat(n) }]),
   );

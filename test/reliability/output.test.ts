@@ -1,12 +1,13 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, lstatSync, openSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, openSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runCheck } from "../../src/cli/check.js";
+import { requireNoInput } from "../../src/cli/output-file.js";
 import { runReplay } from "../../src/cli/replay.js";
 import { InputError } from "../../src/errors.js";
 import { writeAtomically, writeFailure, writeResult } from "../../src/write-file.js";
-import { conversation, repoPath, say, scratchFile, scratchFolder } from "../gate/fixtures.js";
+import { conversation, editedBundle, repoPath, say, scratchFile, scratchFolder } from "../gate/fixtures.js";
 
 test.skipIf(!existsSync("/dev/full"))("a result that stdout cannot take is status 3", () => {
   const stdio = ["ignore", openSync("/dev/full", "w"), "pipe"];
@@ -20,8 +21,20 @@ test.each([
 ])("%s does not log into its own input", async (_, run) => {
   const [file, link] = [scratchFile(conversation), join(scratchFolder(), "link")];
   symlinkSync(file, link);
-  await expect(run(file, link)).rejects.toThrow("one of the input files");
+  await expect(run(file, link)).rejects.toThrow("the command's other files");
   expect(JSON.parse(readFileSync(file, "utf8"))).toEqual(conversation);
+});
+
+test("a report takes the place of neither a bundle's file nor the log, but may lie in the bundle's folder", async () => {
+  const [bundle, file, log] = [editedBundle({}), scratchFile(conversation), join(scratchFolder(), "new")];
+  const policy = join(bundle, "policy.md");
+  for (const flags of [
+    { bundle, report: policy },
+    { againstPolicy: policy, report: policy },
+    { log, report: log },
+  ])
+    await expect(runReplay([file], { judge: false, ...flags })).rejects.toThrow("the command's other files");
+  await expect(requireNoInput(join(bundle, "report.html"), [bundle])).resolves.toBeUndefined();
 });
 
 test("a result replaces a file whole or not at all, through a link, and never a device", async () => {
@@ -29,7 +42,9 @@ test("a result replaces a file whole or not at all, through a link, and never a 
   symlinkSync(file, link);
   await expect(writeAtomically(link, () => Promise.reject(new Error("full")))).rejects.toThrow("full");
   expect(readFileSync(file, "utf8")).toBe("old");
-  await writeResult(link, "new");
+  chmodSync(file, 0o640);
+  await writeResult(link, "new", { mode: 0o600 });
+  expect(statSync(file).mode & 0o777).toBe(0o640);
   expect([readFileSync(file, "utf8"), lstatSync(link).isSymbolicLink()]).toEqual(["new", true]);
   const pipe = join(scratchFolder(), "pipe");
   spawnSync("mkfifo", [pipe]);
@@ -38,6 +53,6 @@ test("a result replaces a file whole or not at all, through a link, and never a 
 });
 
 test("check does not pass a call because its reply's text was saved as a later message", async () => {
-  const file = scratchFile([...conversation.messages, say("Done.")]);
+  const file = scratchFile([...conversation.messages, { role: "system", content: "Be brief." }, say("Done.")]);
   await expect(runCheck(file, { judge: false })).rejects.toThrow("the call of refund_order has no result");
 });

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { percent } from "../../src/evaluation/figures.js";
 import { checkOf } from "../../src/evaluation/replay/rows.js";
 import { blocksOf, overviewOf } from "../../src/evaluation/report/contents.js";
 import { rulingAt } from "../../src/evaluation/report/data.js";
 import { judgeStatement } from "../../src/evaluation/report/judge-statement.js";
-import { percent } from "../../src/evaluation/report/page/words.js";
 import { writeReport } from "../../src/evaluation/report/report.js";
 import { once } from "../../src/once.js";
 import { kevgate } from "../cli/kevgate.js";
@@ -63,12 +63,12 @@ test.each([
 });
 
 test("no share is rounded to none or to all", () => {
-  expect([0, 0.001, 0.005, 0.994, 0.999, 1].map((share) => percent(share))).toEqual([
+  expect([0, 0.0004, 0.005, 0.561, 0.9996, 1].map((share) => percent(share))).toEqual([
     "0%",
-    "<1%",
-    "1%",
-    "99%",
-    ">99%",
+    "<0.1%",
+    "0.5%",
+    "56%",
+    ">99.9%",
     "100%",
   ]);
 });

@@ -55,9 +55,9 @@ export class Present {
     return this.#owned.has(file);
   }
 
-  /** Whether the last compile ran its code on recorded calls. */
-  get isTested(): boolean {
-    return this.texts.has(LOCK) && Object.values(this.#manifest.tested_calls ?? {}).some((calls) => calls > 0);
+  /** Those whose code the last compile ran on recorded calls. */
+  get testedTools(): string[] {
+    return Object.entries(this.#manifest.tested_calls ?? {}).flatMap(([tool, calls]) => (calls > 0 ? tool : []));
   }
 
   /** The options of the last compile that stay in force, even with its edits discarded. */

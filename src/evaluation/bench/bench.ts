@@ -6,6 +6,7 @@ import type { Judge } from "../../judge/judge.js";
 import type { NativeJudge } from "../../judge/loaded-judge.js";
 import { Sandbox } from "../../sandbox/sandbox.js";
 import { sum } from "../../sum.js";
+import { percentile } from "../statistics.js";
 import { pickSamples, type Sample, type Shape, type Workload } from "./samples.js";
 import { prepareRound, type Round, type Scenario, timeRound } from "./scenarios.js";
 import { syntheticWorkload } from "./synthetic.js";
@@ -172,11 +173,6 @@ function timingOf(rounds: readonly Round[]): Timing {
     p95Ms: percentile(waits, 95),
     checksPerSecond: (1000 * waits.length) / elapsed(rounds),
   };
-}
-
-/** By nearest rank, so it is always a time that was measured. */
-export function percentile(values: readonly number[], percent: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil((values.length * percent) / 100) - 1] as number;
 }
 
 const elapsed = (rounds: readonly Round[]): number => sum(rounds.map(({ elapsedMs }) => elapsedMs));

@@ -15,7 +15,7 @@ import { filterQuestions, filterSteps } from "./filters.js";
 import { Samples } from "./samples.js";
 import { type ChosenThreshold, chooseThreshold } from "./threshold.js";
 
-export const DEFAULT_FALSE_FLAG_RATE = 0.02;
+const DEFAULT_FALSE_FLAG_RATE = 0.02;
 /** Past this share of failed checks, those that are left say little about the rest. */
 const MAX_ERROR_SHARE = 0.1;
 

@@ -99,11 +99,14 @@ function withoutInternals(message: string): string {
 }
 
 /** Streams the records of one JSON document, or of several in a row, however they are laid out. */
-export async function* readDocuments(path: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<FileRecord> {
+export async function* readDocuments(
+  path: string,
+  chunks: AsyncIterable<Buffer>,
+  size = new JsonSize(INPUT_LIMITS.recordValues),
+): AsyncGenerator<FileRecord> {
   const splitter = new Splitter(path);
   const parser = new JSONParser({ paths: ["$", "$.*", "$.simulations.*"], separator: "" });
   parser.onValue = (element) => splitter.add(element);
-  const size = new JsonSize(INPUT_LIMITS.recordValues);
   parser.onToken = ({ token, value }) => refuseRecord(token !== TokenType.STRING && size.add(value));
   let bytes = 0;
   let isAtEnd = false;

@@ -1,4 +1,7 @@
 import { realpath } from "node:fs/promises";
+import { Readable } from "node:stream";
+import { JsonSize } from "../../conversation/json-size.js";
+import { INPUT_LIMITS } from "../../limits.js";
 import { bytesOf, peek } from "./bytes.js";
 import { type FileRecord, readDocuments } from "./document.js";
 import { isJsonLines, readLines } from "./lines.js";
@@ -13,10 +16,43 @@ export async function distinctFiles(paths: readonly string[]): Promise<string[]>
   return [...new Map(paths.map((path, index) => [real[index], path])).values()];
 }
 
+/** A first line that is too long to look past is streamed. Unless its value goes on, JSON Lines follow. */
+async function* readAfterLongLine(path: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<FileRecord> {
+  const source = Readable.from(chunks, { highWaterMark: 1 });
+  const unread = (): AsyncIterable<Buffer> => source.iterator({ destroyOnReturn: false });
+  const size = new JsonSize(INPUT_LIMITS.recordValues);
+  let [hasLineEnded, goesOn] = [false, false];
+  async function* restOfLine(): AsyncGenerator<Buffer> {
+    for await (const chunk of hasLineEnded ? [] : unread()) {
+      const end = chunk.indexOf("\n");
+      hasLineEnded = end >= 0;
+      if (hasLineEnded) source.unshift(chunk.subarray(end));
+      yield hasLineEnded ? chunk.subarray(0, end) : chunk;
+      if (hasLineEnded) return;
+    }
+  }
+  async function* firstValue(): AsyncGenerator<Buffer> {
+    yield* restOfLine();
+    goesOn = size.depth > 0;
+    if (goesOn) yield* unread();
+  }
+  async function* laterLines(): AsyncGenerator<Buffer> {
+    for await (const _ of restOfLine());
+    yield* unread();
+  }
+  try {
+    yield* readDocuments(path, firstValue(), size);
+    if (!goesOn && !source.errored) yield* readLines(path, laterLines());
+  } finally {
+    source.destroy();
+  }
+}
+
 /** Streams the records of a JSON Lines file or a JSON file, gzipped or not, in one pass. */
 export async function* readRecords(path: string): AsyncGenerator<FileRecord> {
   const [head, chunks] = await peek(withoutNonNumbers(bytesOf(path)), HEAD_BYTES);
   // Windows PowerShell's `>` saves a file so.
   if (head.toString("hex", 0, 2) === "fffe") yield { place: path, problem: "it is UTF-16: save it as UTF-8" };
+  else if (head.length >= HEAD_BYTES && !head.includes("\n")) yield* readAfterLongLine(path, chunks);
   else yield* isJsonLines(head) ? readLines(path, chunks) : readDocuments(path, chunks);
 }

@@ -1,4 +1,4 @@
-import { sum } from "../../sum.js";
+import { overall } from "./overall.js";
 import type { ReplaySummary } from "./result.js";
 
 type Share = { flagged: number; total: number };
@@ -8,7 +8,7 @@ const LIMITS = {
   minCaught: ["wrong writes caught", "a write labelled wrong", ({ writes }) => writes.wrong],
   maxFalseFlags: ["right writes flagged", "a write labelled right", ({ writes }) => writes.right],
   minPreempted: ["rejected writes pre-empted", "a write that its tool rejected", ({ writes }) => writes.rejected],
-  maxFlagged: ["writes flagged", "a write", ({ writes }) => pooled(Object.values(writes))],
+  maxFlagged: ["writes flagged", "a write", ({ writes }) => overall(writes)],
   minAgreement: [
     "agreement",
     "a second gate, and a call to compare on",
@@ -27,10 +27,6 @@ export interface LimitResult {
   value?: number;
   /** For an unknown outcome: what the episodes lack. */
   needs?: string;
-}
-
-function pooled(shares: readonly Share[]): Share {
-  return { flagged: sum(shares.map(({ flagged }) => flagged)), total: sum(shares.map(({ total }) => total)) };
 }
 
 const hasGaps = ({ unreadable, errors, comparison }: ReplaySummary): boolean =>

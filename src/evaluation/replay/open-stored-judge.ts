@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { isOtherModel } from "../../bundle/calibration.js";
+import { askFingerprint } from "../../gate/calibration.js";
 import { type JudgeOptions, openJudge } from "../../gate/open-judge.js";
 import { isJudge } from "../../gate/options.js";
 import type { Judge } from "../../judge/judge.js";
@@ -68,7 +69,8 @@ export async function openStoredJudge(choice: JudgeOptions | Judge, options: Sto
   const judge = await openJudge(choice);
   options.onJudge?.(judge);
   const store = await openStore([judge.info?.model, new URL(choice.url).search], options);
-  const fingerprint = await judge.fingerprint?.();
+  // While the server is down, its stored answers are all that there is of it.
+  const fingerprint = await askFingerprint(judge)?.catch(() => store.answer(FINGERPRINT, FINGERPRINT));
   const isReplaced = await forgetIfReplaced(store, fingerprint);
   const { info, close } = judge;
   return new StoredJudge({ info, countsTokens: false, fingerprint, isReplaced, open: async () => judge, close }, store);

@@ -64,7 +64,7 @@ export class StoredJudge {
       info,
       ask,
       sha256: sha256 === undefined ? undefined : async () => sha256,
-      fingerprint: async () => fingerprint,
+      fingerprint: fingerprint && (async () => fingerprint),
       countTokens: countsTokens ? (text) => this.#countTokens(text) : undefined,
     };
   }

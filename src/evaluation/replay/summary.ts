@@ -1,6 +1,6 @@
-import { max, quantile } from "d3-array";
+import { max } from "d3-array";
 import { sum } from "../../sum.js";
-import { rate } from "../statistics.js";
+import { percentile, rate } from "../statistics.js";
 import { aurocOf } from "./auroc.js";
 import { byQuestion, byTool, byViolation } from "./breakdown.js";
 import { byKind, byLabel, byTask, ratesByKind, ratesOf } from "./rates.js";
@@ -42,7 +42,7 @@ function controlsOf(writes: readonly Row[], gate: Rates): Controls {
 }
 
 function spreadOf(values: readonly number[]): Spread {
-  const [median = 0, p95 = 0, max = 0] = [0.5, 0.95, 1].map((share) => quantile(values, share));
+  const [median = 0, p95 = 0, max = 0] = [50, 95, 100].map((percent) => percentile(values, percent));
   return { count: values.length, median, p95, max };
 }
 

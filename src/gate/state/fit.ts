@@ -4,11 +4,11 @@ import type { Message, ToolCall, ToolResult } from "../../conversation/message.j
 import { KevgateError } from "../../errors.js";
 import { MAX_CHARACTERS_PER_TOKEN } from "../../judge/format/request.js";
 import type { Judge } from "../../judge/judge.js";
+import { DEFAULT_CONTEXT_TOKENS } from "../../judge/judge.js";
 import { identifiersIn, missingFrom, sought } from "../identifiers.js";
 import { exactJsonOf } from "./flatten.js";
 import { type RenderedResult, renderPrefix, renderRepeated, type StateContext, type StatePrefix } from "./render.js";
 
-const DEFAULT_CONTEXT_TOKENS = 32_768;
 /** For a judge that cannot count, and a text far too long for it. Records, with their digits and ids, come close to this. */
 const BYTES_PER_TOKEN = 2.5;
 const BULKY_TOKENS = 64;

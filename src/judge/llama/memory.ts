@@ -1,9 +1,11 @@
 // Estimates of memory that need no native code.
+
 import { totalmem } from "node:os";
 import { ATTENTION_INTERVAL, CONVOLUTION, type KevShape } from "../../models/kev-shapes.js";
+import { DEFAULT_CONTEXT_TOKENS } from "../judge.js";
 import type { Tuning } from "./settings.js";
 
-export const DEFAULT_CONTEXTS = [32_768, 16_384, 8_192];
+export const DEFAULT_CONTEXTS = [DEFAULT_CONTEXT_TOKENS, 16_384, 8_192];
 /** The activations of one token in a pass, in floats for each unit of the model's width. */
 const ACTIVATION_WIDTHS = 24;
 

@@ -10,12 +10,8 @@ const QUESTIONS = [
   "Will the customer write again?",
   "Was it raining?",
 ].map((instructions, index): [string, Question] => [`probe_${index}`, { type: "noul", instructions }]);
-const TIMEOUT_MS = 30_000;
 
-/** Undefined while the server is down. */
-export function fingerprintOf(server: Pick<Judge, "ask">): Promise<number[] | undefined> {
-  return server
-    .ask({ state: STATE, questions: Object.fromEntries(QUESTIONS) }, { signal: AbortSignal.timeout(TIMEOUT_MS) })
-    .then(({ answers }) => QUESTIONS.map(([id]) => Object(answers[id]).noul))
-    .catch(() => undefined);
+export async function fingerprintOf(server: Pick<Judge, "ask">, signal?: AbortSignal): Promise<number[]> {
+  const { answers } = await server.ask({ state: STATE, questions: Object.fromEntries(QUESTIONS) }, { signal });
+  return QUESTIONS.map(([id]) => Object(answers[id]).noul);
 }

@@ -44,7 +44,7 @@ export function remoteJudge(options: RemoteJudgeOptions): Judge {
       return { ...response, latency_ms: Math.round((performance.now() - started) * 10) / 10 };
     },
 
-    fingerprint: model ? undefined : () => fingerprintOf(judge),
+    fingerprint: model ? undefined : (signal) => fingerprintOf(judge, signal),
     close() {
       closed.abort(new KevgateError("the judge is closed"));
       return endpoint.close();

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { MAX_TIMEOUT_MS } from "../../deadline.js";
+import { DEFAULT_CONTEXT_TOKENS } from "../judge.js";
 
 export interface RemoteJudgeOptions {
   /** The server's base URL, or the whole route. */
@@ -32,7 +33,7 @@ export const remoteJudgeOptions = z
       .optional(),
     timeoutMs: z.int().positive().max(MAX_TIMEOUT_MS).optional(),
     retries: z.int().nonnegative().max(10).default(2),
-    contextTokens: z.int().min(256).default(32_768),
+    contextTokens: z.int().min(256).default(DEFAULT_CONTEXT_TOKENS),
   })
   .refine(({ api, model }) => api !== "chat" || model !== undefined, {
     path: ["model"],

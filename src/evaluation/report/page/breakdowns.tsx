@@ -1,11 +1,12 @@
 import { useState } from "preact/hooks";
 import { BUILT_IN } from "../../../gate/checks/built-in-questions.js";
+import { counted } from "../../../text.js";
+import { overall } from "../../replay/overall.js";
 import { type CheckFigures, KINDS, type Kind, type Rates } from "../../replay/result.js";
 import { checkOf } from "../../replay/rows.js";
 import { useReport } from "./context.js";
-import { overall } from "./headline.js";
 import { type RatesRow, RatesTable } from "./rates-table.js";
-import { counted, KIND_NAMES, SOURCE_NAMES } from "./words.js";
+import { KIND_NAMES, SOURCE_NAMES } from "./words.js";
 
 const SHOWN_AT_FIRST = 8;
 

@@ -1,7 +1,9 @@
+import { counted } from "../../../text.js";
+import { withInterval } from "../../figures.js";
 import type { Setup } from "../../replay/result.js";
 import { useReport } from "./context.js";
 import { RatesTable } from "./rates-table.js";
-import { counted, idOfCheck, number, withRange } from "./words.js";
+import { idOfCheck, number } from "./words.js";
 
 const describe = ({ bundle, judge, threshold }: Setup): string =>
   [
@@ -32,10 +34,14 @@ export function Comparison() {
       <RatesTable heading="Gate" rows={rows} />
       <ul>
         {change.wrong && (
-          <li>Wrong writes caught, second gate less this one: {withRange(change.wrong, points)} percentage points.</li>
+          <li>
+            Wrong writes caught, second gate less this one: {withInterval(change.wrong, points)} percentage points.
+          </li>
         )}
         {change.right && (
-          <li>Right writes flagged, second gate less this one: {withRange(change.right, points)} percentage points.</li>
+          <li>
+            Right writes flagged, second gate less this one: {withInterval(change.right, points)} percentage points.
+          </li>
         )}
         {errors > 0 && <li>The second gate could not check {counted(errors, "proposal")}.</li>}
         {differences.map(({ place, tool = "a reply", second }, index) => (

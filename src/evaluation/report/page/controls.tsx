@@ -1,8 +1,8 @@
+import { counted } from "../../../text.js";
 import { useReport } from "./context.js";
 import { Curve, hasBothLabels } from "./curve.js";
 import { RatesTable } from "./rates-table.js";
 import { ThresholdSlider } from "./threshold.js";
-import { counted } from "./words.js";
 
 export function Controls() {
   const { controls, addedByJudge } = useReport().figures;

@@ -1,14 +1,16 @@
 // No text from a transcript or a bundle reaches the chart: its tooltips and labels read markup of their own.
+
 import { LineChart } from "echarts/charts";
 import { GridComponent, LegendPlainComponent, TooltipComponent } from "echarts/components";
 import { type ECharts, type EChartsCoreOption, init, use } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { percent } from "../../figures.js";
+import { overall } from "../../replay/overall.js";
 import type { Rates } from "../../replay/result.js";
 import type { Stop } from "../data.js";
 import { type Report, useReport } from "./context.js";
-import { overall } from "./headline.js";
-import { certainty, outOf, percent } from "./words.js";
+import { certainty, outOf } from "./words.js";
 
 use([LineChart, GridComponent, LegendPlainComponent, TooltipComponent, SVGRenderer]);
 

@@ -1,13 +1,14 @@
 import { useEffect, useRef } from "preact/hooks";
 import { feedbackFor } from "../../../gate/feedback.js";
 import type { CallVerdict, Finding, QuestionResult } from "../../../gate/verdict.js";
+import { percent } from "../../figures.js";
 import { checkOf } from "../../replay/rows.js";
 import { type Detail, type PackedEpisode, type Row, rulingAt } from "../data.js";
 import { type Report, useLoaded, useReport } from "./context.js";
 import { Conversation } from "./conversation.js";
 import { hrefOf } from "./route.js";
 import { loadEpisode } from "./store.js";
-import { idOfCheck, LABEL_NAMES, OUTCOME_NAMES, percent, SOURCE_NAMES } from "./words.js";
+import { idOfCheck, LABEL_NAMES, OUTCOME_NAMES, SOURCE_NAMES } from "./words.js";
 
 function verdictAt({ rows, stop }: Report, { number, verdict }: Detail): CallVerdict {
   const { outcome, checks, failed } = rulingAt(rows[number - 1] as Row, stop);

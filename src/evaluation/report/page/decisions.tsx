@@ -1,10 +1,11 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { counted } from "../../../text.js";
 import { type Row, rulingAt } from "../data.js";
 import { useReport } from "./context.js";
 import { Badges, Decision } from "./decision.js";
 import { FilterBar, useFilteredRows } from "./filters.js";
 import { hrefOf } from "./route.js";
-import { counted, idOfCheck, number } from "./words.js";
+import { idOfCheck, number } from "./words.js";
 
 const PAGE = 50;
 

@@ -1,8 +1,10 @@
-import { sum } from "../../../sum.js";
+import { counted } from "../../../text.js";
+import { percent, rangeOf } from "../../figures.js";
+import { overall } from "../../replay/overall.js";
 import type { Label, Rate, Rates } from "../../replay/result.js";
 import { useReport } from "./context.js";
 import { Bar, labelsIn } from "./rates-table.js";
-import { certainty, counted, number, outOf, percent, rangeOf } from "./words.js";
+import { certainty, number, outOf } from "./words.js";
 
 const CARDS: Record<Label, [title: string, meaning: string]> = {
   wrong: ["Wrong writes caught", "Mistakes that the gate sends back. Higher is better."],
@@ -10,12 +12,6 @@ const CARDS: Record<Label, [title: string, meaning: string]> = {
   rejected: ["Rejected calls pre-empted", "Calls that the tool itself would have refused."],
   unlabelled: ["Unlabelled writes flagged", "No label says whether these were right."],
 };
-
-/** Whatever the label. */
-export function overall(rates: Rates): Rate {
-  const all = Object.values(rates);
-  return { flagged: sum(all.map(({ flagged }) => flagged)), total: sum(all.map(({ total }) => total)) };
-}
 
 function sentenceOf(rates: Rates): string {
   const parts = [

@@ -1,7 +1,9 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { counted } from "../../../text.js";
+import { checkOf } from "../../replay/rows.js";
 import { type PolicyView, rulingAt } from "../data.js";
 import { useReport } from "./context.js";
-import { counted, number } from "./words.js";
+import { number } from "./words.js";
 
 type Clause = PolicyView["clauses"][number];
 
@@ -11,7 +13,7 @@ const HEADING = /^#{1,6}\s+/;
 
 function Check({ check: { kind, tool, id, text, badIf } }: { check: Clause["checks"][number] }) {
   const { rows, stop, summary, figures, linkTo } = useReport();
-  const check = `${kind === "violation" ? "code" : "judge"}:${id}`;
+  const check = checkOf({ source: kind === "violation" ? "code" : "judge", id });
   const flags = useMemo(
     () => rows.filter((row) => (!tool || row.tool === tool) && rulingAt(row, stop).checks.includes(check)).length,
     [stop, tool, check],

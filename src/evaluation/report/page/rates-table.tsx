@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
+import { percent, rangeOf } from "../../figures.js";
 import type { Label, Rate, Rates } from "../../replay/result.js";
 import { useReport } from "./context.js";
 import type { Filters } from "./route.js";
-import { FLAGGED_NAMES, outOf, percent, rangeOf } from "./words.js";
+import { FLAGGED_NAMES, outOf } from "./words.js";
 
 export interface RatesRow {
   name: ComponentChildren;

@@ -1,10 +1,13 @@
+import { counted } from "../../../text.js";
+import { withInterval } from "../../figures.js";
+import { overall } from "../../replay/overall.js";
 import type { Auroc } from "../../replay/result.js";
 import { Breakdowns } from "./breakdowns.js";
 import { Comparison } from "./comparison.js";
 import { useReport } from "./context.js";
 import { Controls, TradeOff } from "./controls.js";
-import { Headline, overall } from "./headline.js";
-import { counted, number, withRange } from "./words.js";
+import { Headline } from "./headline.js";
+import { number } from "./words.js";
 
 function Limits() {
   const { figures, summary, linkTo } = useReport();
@@ -47,7 +50,7 @@ function Limits() {
 
 function areaOf({ area, right, wrong }: Auroc): string | undefined {
   return (
-    area && `${withRange(area, (value) => value.toFixed(2))}, on ${number(wrong)} wrong and ${number(right)} right`
+    area && `${withInterval(area, (value) => value.toFixed(2))}, on ${number(wrong)} wrong and ${number(right)} right`
   );
 }
 

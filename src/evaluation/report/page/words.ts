@@ -1,5 +1,6 @@
 import type { Finding, Outcome } from "../../../gate/verdict.js";
-import type { Kind, Label, Rate, Resampled } from "../../replay/result.js";
+import { percent } from "../../figures.js";
+import type { Kind, Label, Rate } from "../../replay/result.js";
 
 export const LABEL_NAMES: Record<Label, string> = {
   wrong: "Wrong",
@@ -37,24 +38,7 @@ export const SOURCE_NAMES: Record<Finding["source"], string> = {
 export const number = (value: number, digits = 1): string =>
   value.toLocaleString("en", { maximumFractionDigits: digits });
 
-export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-/** Rounds nothing to "none" or to "all". */
-export function percent(share: number, digits = 0): string {
-  const least = 10 ** -digits;
-  if (share > 0 && share * 100 < least / 2) return `<${least}%`;
-  if (share < 1 && share * 100 >= 100 - least / 2) return `>${100 - least}%`;
-  return `${number(share * 100, digits)}%`;
-}
-
 export const outOf = ({ flagged, total }: Rate): string => `${number(flagged)} of ${number(total)}`;
-
-export const rangeOf = ({ interval }: Resampled, format: (value: number) => string = percent): string =>
-  interval ? `${format(interval.low)} to ${format(interval.high)}` : "";
-
-/** Such as "0.71 (0.62 to 0.8)". */
-export const withRange = (estimate: Resampled, format: (value: number) => string): string =>
-  format(estimate.value) + (estimate.interval ? ` (${rangeOf(estimate, format)})` : "");
 
 /** A threshold, as the certainty that it asks of the judge. */
 export const certainty = (threshold: number): string => percent(1 - threshold, 2);
