@@ -16,8 +16,8 @@ const MAX_LENGTH = 200;
 const PIECE = 32_768;
 /** Room for an identifier with each character escaped. */
 const OVERLAP = 8 * MAX_LENGTH;
-/** A letter of no language, put where a text is cut, so that no word seems to begin or end there. */
-const CUT = "\u02ac";
+/** A rare letter, put where a text is cut so that no word seems to end there. One past Latin-1 would slow every regex. */
+const CUT = "ª";
 
 /** The values of fields such as `id`, `order_id` and `itemIds`, at any depth. */
 export function identifiersIn(value: Json | undefined, field = ""): Identifier[] {

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
 import { describeIssues, jsonOrUndefined } from "../conversation/shape.js";
 import { KevgateError, messageOf } from "../errors.js";
@@ -7,6 +8,10 @@ import { type DeriveOutput, deriveOutput } from "./output.js";
 
 /** Only for built-ins that never poll the step limit, and so far above any honest run that load does not reach it. */
 const STUCK_AFTER_MS = 5000;
+
+/** One runs from the start. The others start when checks overlap, and end when they have been idle for a while. */
+export const SANDBOX_THREADS = Math.min(availableParallelism(), 4);
+const IDLE_MS = 60_000;
 
 const WARM_UP: Task = {
   sources: [{ file: "warm-up.js", code: "const derive = (args, { results }) => results.map((result) => result.json)" }],
@@ -18,12 +23,13 @@ const WARM_UP: Task = {
   },
 };
 
-/** Runs derive code in QuickJS, on a worker thread that never keeps the process alive. */
+/** Runs derive code in QuickJS, on worker threads that never keep the process alive. */
 export class Sandbox {
   readonly #pool = new Piscina<Task, string>({
     filename: new URL("../../dist/sandbox/worker.js", import.meta.url).href,
     minThreads: 1,
-    maxThreads: 1,
+    maxThreads: SANDBOX_THREADS,
+    idleTimeout: IDLE_MS,
     // The worker prepares its next instance between tasks, which it cannot while it blocks on an atomic.
     atomics: "disabled",
     // The host's flags, such as --input-type or a loader, can break or slow a worker.
@@ -32,8 +38,8 @@ export class Sandbox {
   });
   readonly #stuckAfterMs: number;
   /** Tasks wait here and not in the pool, so that a deadline never counts the time behind another task. */
-  #queue: Promise<unknown> = Promise.resolve();
-  #unfinished = 0;
+  readonly #waiting: (() => void)[] = [];
+  #running = 0;
   #isWarm = false;
   #isClosed = false;
 
@@ -76,12 +82,17 @@ export class Sandbox {
     await this.#pool.destroy();
   }
 
-  #enqueue(task: Task, signal?: AbortSignal): Promise<string> {
-    const run = (): Promise<string> => this.#run(task, signal);
-    // An idle worker gets the task at once, and so runs beside whatever the caller does next.
-    const output = this.#unfinished++ === 0 ? run() : this.#queue.then(run);
-    this.#queue = output.catch(() => {}).then(() => this.#unfinished--);
-    return output;
+  /** Unlike with p-limit, an idle worker gets the task at once, and so runs beside whatever the caller does next. */
+  async #enqueue(task: Task, signal?: AbortSignal): Promise<string> {
+    if (this.#running < SANDBOX_THREADS) this.#running++;
+    else await new Promise<void>((takeOver) => this.#waiting.push(takeOver));
+    try {
+      return await this.#run(task, signal);
+    } finally {
+      const next = this.#waiting.shift();
+      if (next) next();
+      else this.#running--;
+    }
   }
 
   async #warmUp(): Promise<void> {

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { Sandbox } from "../../src/sandbox/sandbox.js";
+import { SANDBOX_THREADS, Sandbox } from "../../src/sandbox/sandbox.js";
 
 const now = { ms: Date.parse("2026-03-01T04:30:00Z"), offsetMinutes: -300, date: "2026-02-28" };
 const EMPTY = { arguments: "{}", results: [], pending: [], now };
@@ -38,13 +38,23 @@ test.each([
   expect(await evaluate("1 + 1")).toBe(2);
 });
 
+const STICKS = "[].indexOf.call({ length: 2 ** 50 }, 1)";
+
 test("code that sticks in a built-in is ended, and the call queued behind it is not", async () => {
   const impatient = await Sandbox.open(1500);
   onTestFinished(() => impatient.close());
-  const stuck = impatient.derive(sourcesOf("[].indexOf.call({ length: 2 ** 50 }, 1)"), EMPTY);
+  const stick = () => impatient.derive(sourcesOf(STICKS), EMPTY).catch(({ message }) => message);
+  const stuck = Array.from({ length: SANDBOX_THREADS }, stick);
   const queued = evaluate("1 + 1", {}, impatient);
-  await expect(stuck).rejects.toThrow("still running after 1.5 s");
+  expect(new Set(await Promise.all(stuck))).toEqual(new Set(["it was still running after 1.5 s"]));
   expect(await queued).toBe(2);
+});
+
+test.skipIf(SANDBOX_THREADS < 2)("a call does not wait for another's thread", async () => {
+  const patient = await Sandbox.open(60_000);
+  onTestFinished(() => patient.close());
+  const stuck = patient.derive(sourcesOf(STICKS), EMPTY).catch(() => "ended");
+  expect(await Promise.race([stuck, evaluate("1 + 1", {}, patient)])).toBe(2);
 });
 
 test("the host is out of reach", async () => {

@@ -3,6 +3,7 @@ import { pMapIterable } from "p-map";
 import { z } from "zod";
 import { readShape } from "../../conversation/shape.js";
 import { InputError, messageOf } from "../../errors.js";
+import { SANDBOX_THREADS } from "../../sandbox/sandbox.js";
 import { type Episode, readEpisodes } from "../episode.js";
 import type { Placed } from "../placed.js";
 import { compare } from "./compare.js";
@@ -20,7 +21,7 @@ export interface ReplayOptions extends ContestOptions {
   episodes: readonly string[] | AsyncIterable<Placed<Episode>>;
   /** Stop after this many episodes. */
   limit?: number;
-  /** How many episodes are checked at once: by default 4 with a judge, and 1 without. */
+  /** How many episodes are checked at once: by default 4 with a judge, and without one for each core, up to 4. */
   concurrency?: number;
   /** Holds each conversation and verdict until the end, for a report. */
   keepEpisodes?: boolean;
@@ -87,9 +88,13 @@ function summaryOf(tally: Tally, typical: Outcomes, { first, second, requests, n
 /** Checks every recorded write and hand-off, in one pass over the files. */
 export async function replay(options: ReplayOptions): Promise<Replay> {
   const { episodes, limit: _, concurrency: __, keepEpisodes, onRecord, ...contest } = options;
-  const { concurrency = options.judge === false ? 1 : EPISODES_AT_ONCE } = readShape(counts, options, "options");
+  const { concurrency = options.judge === false ? SANDBOX_THREADS : EPISODES_AT_ONCE } = readShape(
+    counts,
+    options,
+    "options",
+  );
   // The slack lets short episodes go on behind a long one, whose turn to be counted comes first.
-  const pace = { concurrency, backpressure: concurrency === 1 ? 1 : 4 * concurrency };
+  const pace = { concurrency, backpressure: concurrency === 1 ? 1 : 16 * concurrency };
   const contestants = new Contestants(contest);
   const tally = new Tally();
   const kept: ReplayedEpisode[] = [];
