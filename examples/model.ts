@@ -1,7 +1,7 @@
-import { DEFAULT_MODEL } from "../src/models/default-model.js";
 import { standInModel } from "../scripts/stand-in.js";
-import { withProgressBar } from "../src/models/progress-bar.js";
+import { DEFAULT_MODEL } from "../src/models/default-model.js";
 import { DownloadError, pullModel } from "../src/models/hub/pull.js";
+import { withProgressBar } from "../src/models/progress-bar.js";
 import { listModels } from "../src/models/store.js";
 
 const SMALLEST_KEV = "kev-0.8b";
