@@ -19,6 +19,9 @@ Model::Model(const ModelOptions& options) : model_(nullptr, api.llama_model_free
   }
   llama_model_params params = api.llama_model_default_params();
   params.n_gpu_layers = -1;
+  // Mapped weights would change under us if the file were overwritten, and raise SIGBUS if it were cut.
+  params.load_mode = LLAMA_LOAD_MODE_NONE;
+  params.lazy_mode = LLAMA_LAZY_MODE_OFF;
   params.kv_overrides = overrides;
   params.vocab_only = options.vocabulary_only;
   model_.reset(api.llama_model_load_from_file(options.path.c_str(), params));

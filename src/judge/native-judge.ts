@@ -1,4 +1,3 @@
-import { realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { z } from "zod";
 import { readShape } from "../conversation/shape.js";
@@ -7,7 +6,9 @@ import { cacheDir } from "../models/cache-dir.js";
 import { validatedContextOf } from "../models/catalogue.js";
 import { DEFAULT_MODEL } from "../models/default-model.js";
 import { hashFile } from "../models/file-hash.js";
+import { requireUnchanged, stampOf } from "../models/file-stamp.js";
 import { locateModel } from "../models/store.js";
+import { once } from "../once.js";
 import { fitModel } from "./llama/fit.js";
 import { inspectModelFile } from "./llama/model-kind.js";
 import { LLAMA_RELEASE, llamaRuntime } from "./llama/runtime.js";
@@ -23,7 +24,7 @@ import { tryOnce } from "./trial.js";
 export async function openNativeJudge(given: NativeJudgeOptions = {}): Promise<NativeJudge> {
   const options = parseOptions(given);
   const { path } = await locateModel(options.model);
-  await tryOnce(path, await readerOf(path), options);
+  await tryOnce(path, await readerOf(await stampOf(path)), options);
   return openUntriedJudge(options);
 }
 
@@ -32,11 +33,12 @@ export async function openUntriedJudge(given: NativeJudgeOptions, tuning?: Parti
   const options = parseOptions(given);
   const { name, path, entry } = await locateModel(options.model);
   const runtime = await llamaRuntime();
+  const stamp = await stampOf(path);
   const file = await inspectModelFile(path, runtime.addon);
   const { kind } = file;
   const { settings, contextTokens, ...fit } = await fitModel(name, file, runtime, { ...options, tuning });
   const cacheBytes = options.cacheBytes ?? fit.cacheBytes;
-  const reader = `${await readerOf(path)} ${settings.flashAttention}`;
+  const reader = `${await readerOf(stamp)} ${settings.flashAttention}`;
   const policies = options.diskCache ? new PolicyStore(join(cacheDir(), "states"), reader) : undefined;
 
   const refuse = (cause: unknown): never => {
@@ -46,6 +48,7 @@ export async function openUntriedJudge(given: NativeJudgeOptions, tuning?: Parti
   const model = await runtime.addon.loadModel({ path, wordSplit, vocabularyOnly: false }).catch(refuse);
   try {
     const readout = await (kind.readout === "kev" ? kevReadout(model, kind) : chatReadout(model, kind)).catch(refuse);
+    await requireUnchanged(path, stamp);
     const context = await model.createContext({ ...settings, logitTokens: readout.logitTokens }).catch((cause) => {
       throw new KevgateError(`cannot run ${name} on ${runtime.description}: ${messageOf(cause)}`, { cause });
     });
@@ -60,7 +63,9 @@ export async function openUntriedJudge(given: NativeJudgeOptions, tuning?: Parti
       cacheBudgetBytes: cacheBytes,
     };
     const engine = new Engine(context, settings, { ...options, cacheBytes, policies });
-    return new NativeJudge(info, model, readout, engine, async () => entry?.sha256 ?? hashFile(path));
+    // Once, so that a further gate or a new bundle does not wait for gigabytes to be hashed again.
+    const sha256 = once(async () => entry?.sha256 ?? hashFile(path).finally(() => requireUnchanged(path, stamp)));
+    return new NativeJudge(info, model, readout, engine, sha256);
   } catch (error) {
     await model.close();
     throw error;
@@ -73,12 +78,8 @@ function parseOptions(given: NativeJudgeOptions): z.output<typeof nativeJudgeOpt
   return { ...options, model: options.model ?? DEFAULT_MODEL };
 }
 
-/**
- * Names a file together with the code that reads it. It changes whenever the file is written or replaced, and costs
- * nothing next to hashing gigabytes at every start.
- */
-async function readerOf(path: string): Promise<string> {
-  const { size, mtimeNs, ctimeNs } = await stat(path, { bigint: true });
+/** Names a file together with the code that reads it. */
+async function readerOf(stamp: string): Promise<string> {
   const { description } = await llamaRuntime();
-  return [await realpath(path), size, mtimeNs, ctimeNs, LLAMA_RELEASE, description].join(" ");
+  return [stamp, LLAMA_RELEASE, description].join(" ");
 }

@@ -9,8 +9,6 @@ export class SharedJudge {
   #waiting = 0;
 
   constructor(judge: Judge) {
-    let hash: Promise<string> | undefined;
-    const sha256 = judge.sha256?.bind(judge);
     this.#judge = judge;
     this.lent = {
       info: judge.info,
@@ -18,8 +16,7 @@ export class SharedJudge {
       prefetch: judge.prefetch?.bind(judge),
       countTokens: judge.countTokens?.bind(judge),
       fingerprint: judge.fingerprint?.bind(judge),
-      // A new bundle must not wait for gigabytes to be hashed again.
-      sha256: sha256 && (() => (hash ??= sha256())),
+      sha256: judge.sha256?.bind(judge),
     };
   }
 

@@ -1,12 +1,15 @@
-import { copyFileSync, readdirSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { InputError } from "../../src/errors.js";
+import { openStoredJudge } from "../../src/evaluation/replay/open-stored-judge.js";
+import { llamaRuntime } from "../../src/judge/llama/runtime.js";
 import { openNativeJudge } from "../../src/judge/native-judge.js";
+import { hashFile } from "../../src/models/file-hash.js";
 import { normalize } from "../../src/normalize.js";
 import { tinyKev } from "../models/fixtures.js";
 import { emptyCache } from "../models/mock-hub.js";
-import { testJudge } from "./helpers.js";
+import { mixedQuestions, probabilitiesOf, testJudge } from "./helpers.js";
 import { mutate, tinyChat } from "./odd-models.js";
 
 const source = await tinyKev();
@@ -54,6 +57,59 @@ describe("a model file", () => {
     await (await openNativeJudge({ model })).close();
     copyFileSync(source, model);
     await expect(openNativeJudge({ model })).rejects.toThrow("a trial of");
+  });
+});
+
+describe("a model file that changes under its judge", async () => {
+  const other = await tinyKev({ seed: 1 });
+  const request = (state) => ({ state, questions: mixedQuestions(3) });
+  const answersOf = async (judge, state) => probabilitiesOf(await judge.ask(request(state)));
+  const copy = () => {
+    const model = join(emptyCache(), "model.gguf");
+    copyFileSync(source, model);
+    return model;
+  };
+
+  test.each([
+    ["overwritten", (model) => writeFileSync(model, readFileSync(other))],
+    ["cut short", (model) => truncateSync(model, 0)],
+    ["deleted", (model) => rmSync(model)],
+  ])("leaves its answers and its hash as they were: %s", async (_, change) => {
+    const model = copy();
+    const [judge, untouched] = [await testJudge({ model }), await testJudge({ model: source })];
+    await judge.sha256();
+    change(model);
+    expect(await answersOf(judge, "a late box")).toEqual(await answersOf(untouched, "a late box"));
+    expect(await judge.sha256()).toBe(await hashFile(source));
+  });
+
+  test("never lends the new file's hash, and so its calibration, to the old weights", async () => {
+    const model = copy();
+    const judge = await testJudge({ model });
+    copyFileSync(other, model);
+    await expect(judge.sha256()).rejects.toThrow("has changed since it was opened");
+  });
+
+  test("while it is being loaded is refused", async () => {
+    const model = copy();
+    const { addon } = await llamaRuntime();
+    const { loadModel } = addon;
+    const spy = vi.spyOn(addon, "loadModel").mockImplementation((options) => {
+      copyFileSync(other, model);
+      return loadModel(options);
+    });
+    onTestFinished(() => spy.mockRestore());
+    await expect(testJudge({ model })).rejects.toThrow("has changed since it was opened");
+  });
+
+  test("does not get its answers stored under the old file's hash", async () => {
+    const [model, answers] = [copy(), emptyCache()];
+    const open = () => openStoredJudge({ model, contextTokens: 4096 }, { answers });
+    await (await open()).source.close();
+    const stored = await open();
+    onTestFinished(() => stored.source.close());
+    copyFileSync(other, model);
+    await expect(stored.source.open()).rejects.toThrow("has changed since it was opened");
   });
 });
 

@@ -3,21 +3,22 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
+import { withLock } from "../../src/models/lock.js";
 import { type RandomKevOptions, writeRandomKev } from "../../src/models/random/kev.js";
 import { writeAtomically } from "../../src/write-file.js";
 import { sharedPath } from "../shared.js";
 
 const inRepo = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-const writerSource = readdirSync(inRepo("src/models"))
-  .filter((name) => /^(random-|kev-shapes|gguf-writer|tensor-types)/.test(name))
+const writerSource = readdirSync(inRepo("src/models"), { recursive: true })
+  .filter((name) => name.endsWith(".ts"))
   .map((name) => readFileSync(inRepo(`src/models/${name}`)));
 
-/** A file is named after all that went into it, so none is stale. Workers that race write the same bytes. */
+/** A file is named after all that went into it, so none is stale. One worker writes it, as a judge refuses a file that changes. */
 async function fixture(name, inputs, write): Promise<string> {
   const hash = inputs.reduce((sum, input) => sum.update(input), createHash("sha256")).digest("hex");
   const path = inRepo(`.cache/fixtures/${name}-${hash.slice(0, 16)}.gguf`);
-  if (!existsSync(path)) await write(path);
+  if (!existsSync(path)) await withLock(path, async () => existsSync(path) || write(path));
   return path;
 }
 

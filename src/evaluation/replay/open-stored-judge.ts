@@ -8,6 +8,7 @@ import type { NativeJudgeOptions } from "../../judge/options.js";
 import { cacheDir } from "../../models/cache-dir.js";
 import { DEFAULT_MODEL } from "../../models/default-model.js";
 import { hashFile } from "../../models/file-hash.js";
+import { requireUnchanged, stampOf } from "../../models/file-stamp.js";
 import { locateModel } from "../../models/store.js";
 import { once } from "../../once.js";
 import { AnswerStore, keyOf } from "./answer-store.js";
@@ -33,12 +34,14 @@ async function openStore(identity: unknown, { answers, forgetAnswers }: StoreOpt
 
 async function storedModel(choice: NativeJudgeOptions, options: StoreOptions): Promise<StoredJudge> {
   const { name, path, entry } = await locateModel(choice.model ?? DEFAULT_MODEL);
+  const stamp = await stampOf(path);
   const sha256 = entry?.sha256 ?? (await hashFile(path));
   const store = await openStore(sha256, options);
   const opened = keyOf([name, choice.contextTokens]);
   let judge: Judge | undefined;
   const open = once(async () => {
     judge = await openJudge(choice);
+    await requireUnchanged(path, stamp);
     options.onJudge?.(judge);
     if (judge.info) store.add({ opened, info: judge.info });
     return judge;
