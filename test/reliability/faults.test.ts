@@ -118,8 +118,10 @@ test("a sandbox worker that is killed fails the check in hand, and is replaced",
   expect(await checking).toMatchObject({ outcome: "error", findings: [{ text: expect.stringContaining("exited") }] });
   expect(idsOf(await check(2))).toEqual(["code:ran"]);
 
-  await workers.at(-1).terminate();
-  expect([idsOf(await check(2)), workers.length]).toEqual([["code:ran"], 3]);
+  const killed = workers.length;
+  await Promise.all(workers.map((worker) => worker.terminate()));
+  expect(idsOf(await check(2))).toEqual(["code:ran"]);
+  expect(workers.length).toBeGreaterThan(killed);
 });
 
 test.skipIf(!existsSync("/dev/full"))("a full disk under the log stops the write", async () => {

@@ -1,5 +1,6 @@
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { SANDBOX_THREADS, Sandbox } from "../../src/sandbox/sandbox.js";
+import { Thread } from "../../src/sandbox/thread.js";
 
 const now = { ms: Date.parse("2026-03-01T04:30:00Z"), offsetMinutes: -300, date: "2026-02-28" };
 const EMPTY = { arguments: "{}", results: [], pending: [], now };
@@ -55,6 +56,43 @@ test.skipIf(SANDBOX_THREADS < 2)("a call does not wait for another's thread", as
   onTestFinished(() => patient.close());
   const stuck = patient.derive(sourcesOf(STICKS), EMPTY).catch(() => "ended");
   expect(await Promise.race([stuck, evaluate("1 + 1", {}, patient)])).toBe(2);
+});
+
+test.each([
+  ["is still starting", () => new Promise(() => {})],
+  ["cannot start", () => Promise.reject(new Error("no memory"))],
+])("calls take turns on the warm thread while another %s", async (_, start) => {
+  const box = await Sandbox.open();
+  onTestFinished(() => box.close());
+  const warmUp = vi.spyOn(Thread.prototype, "warmUp").mockImplementation(start);
+  onTestFinished(() => warmUp.mockRestore());
+  expect(await Promise.all(["1", "2", "3"].map((n) => evaluate(n, {}, box)))).toEqual([1, 2, 3]);
+});
+
+test("when no thread can start, every call fails, and a later one tries again", async () => {
+  const box = await Sandbox.open(500);
+  onTestFinished(() => box.close());
+  const warmUp = vi.spyOn(Thread.prototype, "warmUp").mockRejectedValue(new Error("no memory"));
+  onTestFinished(() => warmUp.mockRestore());
+  const calls = Array.from({ length: 7 }, () => box.derive(sourcesOf(STICKS), EMPTY).catch(({ message }) => message));
+  expect(await Promise.all(calls)).toEqual([
+    "it was still running after 0.5 s",
+    ...Array(6).fill("cannot start the sandbox: no memory"),
+  ]);
+  warmUp.mockRestore();
+  await expect(box.derive(sourcesOf("null.field"), EMPTY)).rejects.toThrow("TypeError");
+});
+
+test("no worker outlives a close that follows a stuck call", async () => {
+  const alive = new Set();
+  const keep = (worker) => alive.add(worker.once("exit", () => alive.delete(worker)));
+  process.on("worker", keep);
+  onTestFinished(() => process.off("worker", keep));
+  const box = await Sandbox.open(500);
+  await Promise.allSettled([STICKS, "return { violations: [] }"].map((body) => box.derive(sourcesOf(body), EMPTY)));
+  await box.close();
+  await vi.waitUntil(() => alive.size === 0, { timeout: 20_000 });
+  await expect(evaluate("1", {}, box)).rejects.toThrow("the sandbox is closed");
 });
 
 test("the host is out of reach", async () => {
