@@ -77,16 +77,22 @@ const result = z.object({
 
 const MAX_HIDING_DEPTH = 3;
 
-/** How many things with a name a field holds, as objects or as JSON text. A count of calls holds none. */
-function namedIn(value: unknown): number {
+/** Calls have many shapes, so every object may be one, unless it holds only counts or is a part with text. */
+function mayBeCall(item: unknown, key: string): boolean {
+  if (!isRecord(item) || (/^parts$/i.test(key) && typeof item.text === "string")) return false;
+  return Object.values(item).some((value) => value != null && typeof value !== "number");
+}
+
+/** How many calls a field may hold, as objects or as JSON text. */
+function callsIn(key: string, value: unknown): number {
   const items = [typeof value === "string" && !excessOf(value) ? jsonOrUndefined(value) : value].flat();
-  return items.filter((item) => isRecord(item) && ["name", "function", "toolName"].some((key) => key in item)).length;
+  return items.filter((item) => mayBeCall(item, key)).length;
 }
 
 /** Where a field has more calls within it than were read. As many are only a raw copy, like LangChain's `additional_kwargs`. */
 function pathToUnread(value: unknown, read: number, depth = 1): string[] | undefined {
   for (const [key, inner] of isRecord(value) && depth <= MAX_HIDING_DEPTH ? Object.entries(value) : []) {
-    const path = FOREIGN_CALLS.test(key) && namedIn(inner) > read ? [] : pathToUnread(inner, read, depth + 1);
+    const path = FOREIGN_CALLS.test(key) && callsIn(key, inner) > read ? [] : pathToUnread(inner, read, depth + 1);
     if (path) return [key, ...path];
   }
   return undefined;
@@ -100,7 +106,7 @@ function refuseForeignCalls(message: Record<string, unknown>, context: z.Refinem
     const mayHide = !cannotCall && isRecord(value);
     const path = FOREIGN_CALLS.test(key)
       ? []
-      : mayHide && pathToUnread(value, sum(known.map((field) => namedIn(message[field]))));
+      : mayHide && pathToUnread(value, sum(known.map((field) => callsIn(field, message[field]))));
     if (path)
       context.addIssue({
         code: "custom",

@@ -92,6 +92,12 @@ test.each([
     { role: "assistant", a: { b: { toolCalls: '[{"name":"f"}]' } } },
     /a\.b\.toolCalls/,
   ],
+  ...[
+    { tool_calls: [{ type: "custom", custom: { name: "f", input: "{}" } }] },
+    { tool_calls: [{ tool_name: "f", args: {} }] },
+    { parts: [{ text: null, functionCall: { name: "f" } }] },
+    { parts: [{ type: "tool-f", input: {} }] },
+  ].map((raw) => [`the nested ${JSON.stringify(raw)}`, { role: "assistant", raw }, /raw\./]),
   ["more raw calls than were read", { ...propose(call("f", {})), raw: propose(call("f", {}), call("g", {})) }, /raw/],
   ["Gemini parts", { role: "assistant", parts: [{ functionCall: { name: "f" } }] }, /parts/],
   ["a Responses item", { type: "function_call", name: "f", arguments: "{}" }, /role/],
@@ -133,6 +139,7 @@ test("a count of calls, or a raw copy beside the calls, hides none", () => {
   const extras = {
     usage: { tool_calls: 2, server_tool_use: { web_search_requests: 0 } },
     additional_kwargs: { tool_calls: [] },
+    raw: { parts: [{ text: "Hi" }] },
   };
   expect(readProposal({ role: "assistant", content: "Hi", ...extras }).calls).toEqual([]);
   const calling = propose(call("f", {}));
