@@ -1,4 +1,5 @@
 import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -61,6 +62,17 @@ test("a gzip file that was cut gives its whole records, and then a problem", asy
   const found = await read(scratchFile(gzipSync(lines.join("\n")).subarray(0, -2000)));
   expect(found.length).toBeGreaterThan(3000);
   expect(found.filter((text) => text.startsWith("!"))).toEqual([`!:${found.length}`]);
+});
+
+test("a cut behind a first line of megabytes is a problem, however slowly the records are taken", async () => {
+  const long = JSON.stringify({ image: "x".repeat(9e6), ...B });
+  const last = JSON.stringify(episode(Array.from({ length: 500 }, (_, n) => n ** 3).join()));
+  const found = [];
+  for await (const record of readRecords(scratchFile(gzipSync(`${long}\n${b}\n${last}`).subarray(0, -40)))) {
+    found.push(record.problem ?? "whole");
+    await setTimeout(50);
+  }
+  expect(found).toEqual(["whole", "whole", "reading stopped: unexpected end of file"]);
 });
 
 test("UTF-16 is named as the cause", async () => {

@@ -1,5 +1,4 @@
 import { realpath } from "node:fs/promises";
-import { Readable } from "node:stream";
 import { JsonSize } from "../../conversation/json-size.js";
 import { INPUT_LIMITS } from "../../limits.js";
 import { bytesOf, peek } from "./bytes.js";
@@ -18,33 +17,35 @@ export async function distinctFiles(paths: readonly string[]): Promise<string[]>
 
 /** A first line that is too long to look past is streamed. Unless its value goes on, JSON Lines follow. */
 async function* readAfterLongLine(path: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<FileRecord> {
-  const source = Readable.from(chunks, { highWaterMark: 1 });
-  const unread = (): AsyncIterable<Buffer> => source.iterator({ destroyOnReturn: false });
+  const source = chunks[Symbol.asyncIterator]();
+  // It has no `return`, so a loop can leave it and the next go on.
+  const unread = { [Symbol.asyncIterator]: () => ({ next: () => source.next() }) };
   const size = new JsonSize(INPUT_LIMITS.recordValues);
-  let [hasLineEnded, goesOn] = [false, false];
+  let pastLine: Buffer | undefined;
+  let goesOn = false;
   async function* restOfLine(): AsyncGenerator<Buffer> {
-    for await (const chunk of hasLineEnded ? [] : unread()) {
+    for await (const chunk of pastLine ? [] : unread) {
       const end = chunk.indexOf("\n");
-      hasLineEnded = end >= 0;
-      if (hasLineEnded) source.unshift(chunk.subarray(end));
-      yield hasLineEnded ? chunk.subarray(0, end) : chunk;
-      if (hasLineEnded) return;
+      if (end >= 0) pastLine = chunk.subarray(end);
+      yield pastLine ? chunk.subarray(0, end) : chunk;
+      if (pastLine) return;
     }
+  }
+  async function* afterLine(): AsyncGenerator<Buffer> {
+    for await (const _ of restOfLine());
+    if (pastLine) yield pastLine;
+    yield* unread;
   }
   async function* firstValue(): AsyncGenerator<Buffer> {
     yield* restOfLine();
     goesOn = size.depth > 0;
-    if (goesOn) yield* unread();
-  }
-  async function* laterLines(): AsyncGenerator<Buffer> {
-    for await (const _ of restOfLine());
-    yield* unread();
+    if (goesOn) yield* afterLine();
   }
   try {
     yield* readDocuments(path, firstValue(), size);
-    if (!goesOn && !source.errored) yield* readLines(path, laterLines());
+    if (!goesOn) yield* readLines(path, afterLine());
   } finally {
-    source.destroy();
+    await source.return?.();
   }
 }
 
