@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { chmod, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { chmod, mkdir, readlink, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
 import { InputError, KevgateError, messageOf } from "./errors.js";
 
 /** A full disk is no mistake of the caller's, and any other path that cannot be written is. */
@@ -11,31 +11,32 @@ export function writeFailure(what: string, cause: unknown): KevgateError {
 
 /** Where a new file for `path` goes, links followed. Its folder is there afterwards. */
 export async function placeFor(path: string): Promise<string> {
-  const found = await stat(path).catch(() => undefined);
+  const found = await stat(path).catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
   if (found && !found.isFile()) throw new Error(found.isDirectory() ? "it is a folder" : "it is not a regular file");
   await mkdir(dirname(path), { recursive: true });
-  return found ? realpath(path) : path;
+  const target = await readlink(path).catch(() => undefined);
+  return target === undefined ? path : placeFor(resolve(await realpath(dirname(path)), target));
 }
 
-/** `path` appears whole or not at all, whoever else is writing it. A file that was there hands on its permissions. */
+/** `path` appears whole or not at all, whoever else is writing it. */
 export async function writeAtomically(path: string, write: (temporary: string) => Promise<void>): Promise<void> {
   const place = await placeFor(path);
   const temporary = `${place}.${randomUUID()}.tmp`;
   try {
     await write(temporary);
-    await stat(place).then(
-      ({ mode }) => chmod(temporary, mode),
-      () => {},
-    );
     await rename(temporary, place);
   } finally {
     await rm(temporary, { force: true });
   }
 }
 
-/** `writeAtomically` for a result that the user has asked for. */
+/** For a result that the user has asked for. Without a `mode`, a file that was there hands on its permissions. */
 export function writeResult(path: string, text: string | string[], options?: { mode: number }): Promise<void> {
-  return writeAtomically(path, (temporary) => writeFile(temporary, text, options)).catch((cause) => {
+  return writeAtomically(path, async (temporary) => {
+    await writeFile(temporary, text, options);
+    const earlier = options ? undefined : await stat(path).catch(() => undefined);
+    if (earlier) await chmod(temporary, earlier.mode);
+  }).catch((cause) => {
     throw writeFailure(path, cause);
   });
 }

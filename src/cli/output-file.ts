@@ -10,17 +10,22 @@ const OF_A_BUNDLE = /\.(?:ya?ml|js|md|txt)$|compiled\.json$/;
 
 const realPathOf = (path: string): Promise<string> => realpath(path).catch(() => resolve(path));
 
+/** The same for all names of a file, hard links too. */
+const identityOf = (path: string): Promise<string> =>
+  stat(path, { bigint: true }).then(
+    ({ dev, ino }) => `${dev} ${ino}`,
+    () => resolve(path),
+  );
+
 export async function requireNoInput(path: string, inputs: Inputs): Promise<void> {
   // Such as /dev/stdout, which is the same terminal as /dev/stdin.
   if ((await stat(path).catch(() => undefined))?.isFile() === false) return;
-  const target = await realPathOf(path);
-  const read = await Promise.all(inputs.filter((input) => input !== undefined).map(realPathOf));
-  if (
-    read.some(
-      (input) => input === target || (target.startsWith(input + sep) && OF_A_BUNDLE.test(target) && existsSync(target)),
-    )
-  )
-    throw writeFailure(path, "it is one of the command's other files");
+  const [target, identity] = [await realPathOf(path), await identityOf(path)];
+  const mayBeOfBundle = OF_A_BUNDLE.test(target) && existsSync(target);
+  for (const input of inputs.filter((input) => input !== undefined)) {
+    if (identity === (await identityOf(input)) || (mayBeOfBundle && target.startsWith((await realPathOf(input)) + sep)))
+      throw writeFailure(path, "it is one of the command's other files");
+  }
 }
 
 /** Finds out before the work, which can take hours, that its result could not be written or would replace an input. */

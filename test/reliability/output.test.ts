@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, lstatSync, openSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, linkSync, lstatSync, openSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runCheck } from "../../src/cli/check.js";
@@ -19,10 +19,12 @@ test.each([
   ["check", (file, log) => runCheck(file, { judge: false, log })],
   ["replay", (file, log) => runReplay([file], { judge: false, log })],
 ])("%s does not log into its own input", async (_, run) => {
-  const [file, link] = [scratchFile(conversation), join(scratchFolder(), "link")];
-  symlinkSync(file, link);
-  await expect(run(file, link)).rejects.toThrow("the command's other files");
-  expect(JSON.parse(readFileSync(file, "utf8"))).toEqual(conversation);
+  for (const makeLink of [symlinkSync, linkSync]) {
+    const [file, link] = [scratchFile(conversation), join(scratchFolder(), "link")];
+    makeLink(file, link);
+    await expect(run(file, link)).rejects.toThrow("the command's other files");
+    expect(JSON.parse(readFileSync(file, "utf8"))).toEqual(conversation);
+  }
 });
 
 test("a report takes the place of neither a bundle's file nor the log, but may lie in the bundle's folder", async () => {
@@ -43,13 +45,26 @@ test("a result replaces a file whole or not at all, through a link, and never a 
   await expect(writeAtomically(link, () => Promise.reject(new Error("full")))).rejects.toThrow("full");
   expect(readFileSync(file, "utf8")).toBe("old");
   chmodSync(file, 0o640);
-  await writeResult(link, "new", { mode: 0o600 });
+  await writeResult(link, "new");
   expect(statSync(file).mode & 0o777).toBe(0o640);
+  await writeResult(link, "new", { mode: 0o600 });
+  expect(statSync(file).mode & 0o777).toBe(0o600);
   expect([readFileSync(file, "utf8"), lstatSync(link).isSymbolicLink()]).toEqual(["new", true]);
   const pipe = join(scratchFolder(), "pipe");
   spawnSync("mkfifo", [pipe]);
   await expect(writeResult(pipe, "")).rejects.toThrow("not a regular file");
   expect(["ENOSPC", "EACCES"].map((code) => writeFailure("", { code }) instanceof InputError)).toEqual([false, true]);
+});
+
+test("a link to a file that is not there yet stays a link, and a circle of links is an error", async () => {
+  const folder = scratchFolder();
+  const [link, circle] = [join(folder, "link"), join(folder, "circle")];
+  symlinkSync("reports/today.html", link);
+  await writeResult(link, "new");
+  expect(readFileSync(join(folder, "reports/today.html"), "utf8")).toBe("new");
+  expect(lstatSync(link).isSymbolicLink()).toBe(true);
+  symlinkSync("circle", circle);
+  await expect(writeResult(circle, "")).rejects.toThrow("ELOOP");
 });
 
 test("check does not pass a call because its reply's text was saved as a later message", async () => {
