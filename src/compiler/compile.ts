@@ -53,12 +53,14 @@ async function run(given: Settings, sandbox: Sandbox): Promise<CompileResult> {
   if (!settings.policyBeside) assembly.addPolicy();
   const asker = await openAsker(settings);
   const logs = await readLogs(settings.episodes, (message) => settings.onProgress?.(message));
-  const untested = found.testedTools.filter((tool) => tools.has(tool) && !logs.has(tool));
-  if (untested.length > 0 && !given.allowUntested && !given.discardEdits) {
+  const requireTested = (isUntested: (tool: string) => boolean, advice: string): void => {
+    const untested = found.testedTools.filter(isUntested);
+    if (untested.length === 0 || given.allowUntested || given.discardEdits) return;
     throw new InputError(
-      `recorded calls have tested the code of ${untested.join(", ")}, and this would replace it with untested code. Give --episodes with such calls, or --allow-untested`,
+      `recorded calls have tested the code of ${untested.join(", ")}, and this would replace it with untested code. ${advice}, or --allow-untested`,
     );
-  }
+  };
+  requireTested((tool) => tools.has(tool) && !logs.has(tool), "Give --episodes with such calls");
   const job = {
     policy,
     tools,
@@ -80,6 +82,10 @@ async function run(given: Settings, sandbox: Sandbox): Promise<CompileResult> {
     if (!(error instanceof Unanswered)) throw error;
     return { status: "pending", ...progress, pending: asker.pending.sort((a, b) => (a.prompt < b.prompt ? -1 : 1)) };
   }
+  requireTested(
+    (tool) => drafted.repairs[tool]?.calls === 0,
+    "No call could be run, as when their time is unknown. Give --now",
+  );
 
   const obsolete = assembly.finish();
   const rehearsal = await rehearse(assembly, obsolete, settings, sandbox);

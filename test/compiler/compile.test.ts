@@ -191,6 +191,7 @@ test("a call of unknown time is left out if the time would decide", async () => 
   const options = { llm, episodes: episodes({ waiting: 0 }, { waiting: 3 }) };
   expect((await compile(options)).repairs.renew).toMatchObject({ calls: 1, leftOut: 1 });
   expect((await compile({ ...options, now: "2030-01-01" })).repairs.renew).toMatchObject({ calls: 2, upheld: 1 });
+  await expect(compile({ llm, episodes: episodes({ waiting: 3 }) })).rejects.toThrow("Give --now");
 });
 
 test("with a judge the filters run too, and a question that it fails on most calls is dropped for it", async () => {
