@@ -6,6 +6,7 @@ import { positiveInteger } from "../src/cli/option-values.js";
 import { percentile } from "../src/evaluation/statistics.js";
 import { createGate, type Gate } from "../src/index.js";
 import { type Driver, type Reply, refund, returnsDesk, type Turn } from "../test/adapters/driver.js";
+import { orderLookUp } from "./fixtures.js";
 import { inRepository } from "./paths.js";
 
 const WARM_UP = 30;
@@ -23,13 +24,13 @@ async function loadDrivers(): Promise<Driver[]> {
 /** The desk's conversation, after look-ups of other orders that bring it to the length, system prompt included. */
 function historyOf(length: number): Turn[] {
   const earlier = Array.from({ length: Math.ceil((length - returnsDesk.history.length - 1) / 4) }, (_, n): Turn[] => {
-    const [id, order_id] = [`call_${n}`, `T-${1000 + n}`];
-    const order = { order_id, item: "camping stove", price: 60 + n, delivered: "2026-02-20", opened: false };
+    const id = `call_${n}`;
+    const { question, args, result, answer } = orderLookUp(n);
     return [
-      { role: "user", text: `Could you tell me what happened to order ${order_id}?` },
-      { role: "assistant", text: "", calls: [{ id, name: "get_order", args: { order_id } }] },
-      { role: "tool", text: JSON.stringify(order), callId: id, name: "get_order" },
-      { role: "assistant", text: `Order ${order_id}, a camping stove, was delivered on 20 February.`, calls: [] },
+      { role: "user", text: question },
+      { role: "assistant", text: "", calls: [{ id, name: "get_order", args }] },
+      { role: "tool", text: result, callId: id, name: "get_order" },
+      { role: "assistant", text: answer, calls: [] },
     ];
   });
   return [...earlier.flat(), ...returnsDesk.history];

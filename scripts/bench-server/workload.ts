@@ -1,5 +1,6 @@
 import { readRecords } from "../../src/evaluation/readers/records.js";
 import { readText } from "../../src/read-text.js";
+import { orderLookUp } from "../fixtures.js";
 import { inRepository } from "../paths.js";
 
 export interface Message {
@@ -23,14 +24,14 @@ const example = await readJson(`${EXAMPLE}conversation.json`);
 export const EXAMPLE_FLAGS = ["--no-judge", "--bundle", `${EXAMPLE}bundle`, "--now", example.now];
 
 function lookUp(n: number): Message[] {
-  const [id, order_id] = [`call_${n}_earlier`, `T-${1000 + n}`];
-  const call = { id, type: "function", function: { name: "get_order", arguments: JSON.stringify({ order_id }) } };
-  const order = { order_id, item: "camping stove", price: 60 + n, delivered: "2026-02-20", opened: false };
+  const id = `call_${n}_earlier`;
+  const { question, args, result, answer } = orderLookUp(n);
+  const call = { id, type: "function", function: { name: "get_order", arguments: JSON.stringify(args) } };
   return [
-    { role: "user", content: `Could you tell me what happened to order ${order_id}?` },
+    { role: "user", content: question },
     { role: "assistant", content: null, tool_calls: [call] },
-    { role: "tool", content: JSON.stringify(order), tool_call_id: id },
-    { role: "assistant", content: `Order ${order_id}, a camping stove, was delivered on 20 February.` },
+    { role: "tool", content: result, tool_call_id: id },
+    { role: "assistant", content: answer },
   ];
 }
 
