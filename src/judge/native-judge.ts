@@ -8,7 +8,6 @@ import { DEFAULT_MODEL } from "../models/default-model.js";
 import { hashFile } from "../models/file-hash.js";
 import { requireUnchanged, stampOf } from "../models/file-stamp.js";
 import { locateModel } from "../models/store.js";
-import { once } from "../once.js";
 import { fitModel } from "./llama/fit.js";
 import { inspectModelFile } from "./llama/model-kind.js";
 import { LLAMA_RELEASE, llamaRuntime } from "./llama/runtime.js";
@@ -24,16 +23,24 @@ import { tryOnce } from "./trial.js";
 export async function openNativeJudge(given: NativeJudgeOptions = {}): Promise<NativeJudge> {
   const options = parseOptions(given);
   const { path } = await locateModel(options.model);
-  await tryOnce(path, await readerOf(await stampOf(path)), options);
-  return openUntriedJudge(options);
+  const stamp = await stampOf(path);
+  await tryOnce(path, await readerOf(stamp), options);
+  return openUntriedJudge(options, undefined, stamp);
 }
 
-/** A file that llama.cpp does not expect can abort the process that calls this. `tuning` is for trials and tests. */
-export async function openUntriedJudge(given: NativeJudgeOptions, tuning?: Partial<Tuning>): Promise<NativeJudge> {
+/**
+ * A file that llama.cpp does not expect can abort the process that calls this. `tuning` is for trials and tests, and
+ * `tried` is the stamp of the file that had the trial.
+ */
+export async function openUntriedJudge(
+  given: NativeJudgeOptions,
+  tuning?: Partial<Tuning>,
+  tried?: string,
+): Promise<NativeJudge> {
   const options = parseOptions(given);
   const { name, path, entry } = await locateModel(options.model);
   const runtime = await llamaRuntime();
-  const stamp = await stampOf(path);
+  const stamp = tried ?? (await stampOf(path));
   const file = await inspectModelFile(path, runtime.addon);
   const { kind } = file;
   const { settings, contextTokens, ...fit } = await fitModel(name, file, runtime, { ...options, tuning });
@@ -45,6 +52,7 @@ export async function openUntriedJudge(given: NativeJudgeOptions, tuning?: Parti
     throw new InputError(`cannot use ${path}: ${messageOf(cause)}`, { cause });
   };
   const wordSplit = kind.readout === "kev" ? KEV_WORD_SPLIT : "";
+  await requireUnchanged(path, stamp);
   const model = await runtime.addon.loadModel({ path, wordSplit, vocabularyOnly: false }).catch(refuse);
   try {
     const readout = await (kind.readout === "kev" ? kevReadout(model, kind) : chatReadout(model, kind)).catch(refuse);
@@ -63,8 +71,10 @@ export async function openUntriedJudge(given: NativeJudgeOptions, tuning?: Parti
       cacheBudgetBytes: cacheBytes,
     };
     const engine = new Engine(context, settings, { ...options, cacheBytes, policies });
-    // Once, so that a further gate or a new bundle does not wait for gigabytes to be hashed again.
-    const sha256 = once(async () => entry?.sha256 ?? hashFile(path).finally(() => requireUnchanged(path, stamp)));
+    // Kept, so that a further gate or a new bundle does not wait for gigabytes to be hashed again.
+    let hash = entry?.sha256;
+    const sha256 = async (): Promise<string> =>
+      (hash ??= await hashFile(path).finally(() => requireUnchanged(path, stamp)));
     return new NativeJudge(info, model, readout, engine, sha256);
   } catch (error) {
     await model.close();

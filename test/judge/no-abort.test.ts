@@ -4,8 +4,9 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { InputError } from "../../src/errors.js";
 import { openStoredJudge } from "../../src/evaluation/replay/open-stored-judge.js";
 import { llamaRuntime } from "../../src/judge/llama/runtime.js";
-import { openNativeJudge } from "../../src/judge/native-judge.js";
+import { openNativeJudge, openUntriedJudge } from "../../src/judge/native-judge.js";
 import { hashFile } from "../../src/models/file-hash.js";
+import { stampOf } from "../../src/models/file-stamp.js";
 import { normalize } from "../../src/normalize.js";
 import { tinyKev } from "../models/fixtures.js";
 import { emptyCache } from "../models/mock-hub.js";
@@ -88,6 +89,16 @@ describe("a model file that changes under its judge", async () => {
     const judge = await testJudge({ model });
     copyFileSync(other, model);
     await expect(judge.sha256()).rejects.toThrow("has changed since it was opened");
+  });
+
+  test("after its trial is not loaded", async () => {
+    const model = copy();
+    const tried = await stampOf(model);
+    copyFileSync(other, model);
+    const loadModel = vi.spyOn((await llamaRuntime()).addon, "loadModel");
+    onTestFinished(() => loadModel.mockRestore());
+    await expect(openUntriedJudge({ model }, undefined, tried)).rejects.toThrow("has changed since it was opened");
+    expect(loadModel).not.toHaveBeenCalled();
   });
 
   test("while it is being loaded is refused", async () => {

@@ -39,15 +39,18 @@ async function storedModel(choice: NativeJudgeOptions, options: StoreOptions): P
   const store = await openStore(sha256, options);
   const opened = keyOf([name, choice.contextTokens]);
   let judge: Judge | undefined;
+  const close = async (): Promise<void> => judge?.close?.();
   const open = once(async () => {
     judge = await openJudge(choice);
-    await requireUnchanged(path, stamp);
+    await requireUnchanged(path, stamp).catch(async (error) => {
+      await close();
+      throw error;
+    });
     options.onJudge?.(judge);
     if (judge.info) store.add({ opened, info: judge.info });
     return judge;
   });
   const info = store.info(opened) ?? (await open()).info;
-  const close = async (): Promise<void> => judge?.close?.();
   return new StoredJudge({ info, sha256, countsTokens: true, open, close }, store);
 }
 
