@@ -105,6 +105,7 @@ export class Sandbox {
     });
     this.#threads.add(thread);
     await thread.warmUp().catch(async (cause) => {
+      this.#threads.delete(thread);
       await thread.close();
       throw cause;
     });

@@ -20,8 +20,10 @@ const WARM_UP: Task = {
 export class Thread {
   readonly #pool = new Piscina<Task, string>({
     filename: new URL("../../dist/sandbox/worker.js", import.meta.url).href,
-    minThreads: 1,
+    // With a minimum, a worker that dies would be replaced, even after the pool has closed.
+    minThreads: 0,
     maxThreads: 1,
+    idleTimeout: Infinity,
     // The worker prepares its next instance between tasks, which it cannot while it blocks on an atomic.
     atomics: "disabled",
     // The host's flags, such as --input-type or a loader, can break or slow a worker.
@@ -29,12 +31,16 @@ export class Thread {
     recordTiming: false,
   });
 
+  #crash: unknown;
+
   readonly close = once((): Promise<void> => this.#pool.destroy());
 
   /** `onEnd` is called when the worker is gone, for whatever reason, and before its task fails. */
   constructor(onEnd: () => void) {
     // With no listener, an idle worker that dies would take the process along.
-    this.#pool.on("error", () => {});
+    this.#pool.on("error", (error) => {
+      this.#crash = error;
+    });
     this.#pool.once("workerDestroy", () => {
       onEnd();
       queueMicrotask(this.close);
@@ -42,7 +48,7 @@ export class Thread {
   }
 
   async warmUp(): Promise<void> {
-    await this.#pool.run(WARM_UP);
+    await this.#pool.run(WARM_UP).catch((error) => Promise.reject(this.#crash ?? error));
   }
 
   async run(task: Task, stuckAfterMs: number): Promise<string> {
