@@ -77,14 +77,20 @@ const result = z.object({
 
 const MAX_HIDING_DEPTH = 3;
 
-/** Calls have many shapes, so every object may be one, unless it holds only counts or is a part with text. */
+const OF_A_CALL = /^name$|function|tool/i;
+
+/** Calls have many shapes, so any object may be one, unless it holds only counts. A part says so in a key or its type. */
 function mayBeCall(item: unknown, key: string): boolean {
-  if (!isRecord(item) || (/^parts$/i.test(key) && typeof item.text === "string")) return false;
-  return Object.values(item).some((value) => value != null && typeof value !== "number");
+  if (!isRecord(item)) return false;
+  const keys = Object.keys(item).filter((inner) => item[inner] != null && typeof item[inner] !== "number");
+  if (!/^parts$/i.test(key)) return keys.length > 0;
+  return [...keys, item.type].some((word) => typeof word === "string" && OF_A_CALL.test(word));
 }
 
 /** How many calls a field may hold, as objects or as JSON text. */
 function callsIn(key: string, value: unknown): number {
+  // Such as a web search, which the provider has run already.
+  if (/^server_/.test(key)) return 0;
   const items = [typeof value === "string" && !excessOf(value) ? jsonOrUndefined(value) : value].flat();
   return items.filter((item) => mayBeCall(item, key)).length;
 }

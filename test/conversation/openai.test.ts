@@ -95,7 +95,7 @@ test.each([
   ...[
     { tool_calls: [{ type: "custom", custom: { name: "f", input: "{}" } }] },
     { tool_calls: [{ tool_name: "f", args: {} }] },
-    { parts: [{ text: null, functionCall: { name: "f" } }] },
+    { parts: [{ text: "", functionCall: { name: "f" } }] },
     { parts: [{ type: "tool-f", input: {} }] },
   ].map((raw) => [`the nested ${JSON.stringify(raw)}`, { role: "assistant", raw }, /raw\./]),
   ["more raw calls than were read", { ...propose(call("f", {})), raw: propose(call("f", {}), call("g", {})) }, /raw/],
@@ -139,7 +139,8 @@ test("a count of calls, or a raw copy beside the calls, hides none", () => {
   const extras = {
     usage: { tool_calls: 2, server_tool_use: { web_search_requests: 0 } },
     additional_kwargs: { tool_calls: [] },
-    raw: { parts: [{ text: "Hi" }] },
+    raw: { parts: [{ type: "step-start" }, { text: "Hi", function_call: null }, { thoughtSignature: "a" }] },
+    provider_specific_fields: { server_side_tool_invocations: [{ tool_type: "GOOGLE_SEARCH_WEB", args: {} }] },
   };
   expect(readProposal({ role: "assistant", content: "Hi", ...extras }).calls).toEqual([]);
   const calling = propose(call("f", {}));
