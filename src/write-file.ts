@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { chmod, mkdir, readlink, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { chmod, lstat, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { InputError, KevgateError, messageOf } from "./errors.js";
 
 /** A full disk is no mistake of the caller's, and any other path that cannot be written is. */
@@ -11,11 +11,11 @@ export function writeFailure(what: string, cause: unknown): KevgateError {
 
 /** Where a new file for `path` goes, links followed. Its folder is there afterwards. */
 export async function placeFor(path: string): Promise<string> {
-  const found = await stat(path).catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
+  const found = await stat(path).catch(() => undefined);
   if (found && !found.isFile()) throw new Error(found.isDirectory() ? "it is a folder" : "it is not a regular file");
+  if (!found && (await lstat(path).catch(() => undefined))) throw new Error("it is a link that leads to no file");
   await mkdir(dirname(path), { recursive: true });
-  const target = await readlink(path).catch(() => undefined);
-  return target === undefined ? path : placeFor(resolve(await realpath(dirname(path)), target));
+  return found ? realpath(path) : path;
 }
 
 /** `path` appears whole or not at all, whoever else is writing it. */

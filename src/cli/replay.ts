@@ -6,7 +6,7 @@ import type { ReplaySummary } from "../evaluation/replay/result.js";
 import { EXIT } from "./exit-status.js";
 import { filesNamedIn } from "./open-gate.js";
 import { printResult } from "./output.js";
-import { prepareOutput } from "./output-file.js";
+import { prepareOutput, requireNoInput } from "./output-file.js";
 import type { ReplayFlags } from "./replay-command.js";
 import { withProgress } from "./replay-progress.js";
 import { formatReplay } from "./replay-text.js";
@@ -46,6 +46,8 @@ export async function runReplay(files: string[], flags: ReplayFlags): Promise<nu
   const limits = checkLimits(summary, flags);
   printResult(flags, { ...summary, limits }, () => formatReplay(summary, limits, flags));
   if (report !== undefined) {
+    // The log may not have existed before, and then its other names did not show.
+    await requireNoInput(report, [flags.log]);
     const { writeReport } = await import("../evaluation/report/report.js");
     await writeReport(report, result);
     console.error(`Report: ${report}`);

@@ -56,15 +56,22 @@ test("a result replaces a file whole or not at all, through a link, and never a 
   expect(["ENOSPC", "EACCES"].map((code) => writeFailure("", { code }) instanceof InputError)).toEqual([false, true]);
 });
 
-test("a link to a file that is not there yet stays a link, and a circle of links is an error", async () => {
-  const folder = scratchFolder();
-  const [link, circle] = [join(folder, "link"), join(folder, "circle")];
-  symlinkSync("reports/today.html", link);
-  await writeResult(link, "new");
-  expect(readFileSync(join(folder, "reports/today.html"), "utf8")).toBe("new");
-  expect(lstatSync(link).isSymbolicLink()).toBe(true);
-  symlinkSync("circle", circle);
-  await expect(writeResult(circle, "")).rejects.toThrow("ELOOP");
+test.each(["missing.html", "link"])(
+  "a link to %s, which is no file, is neither replaced nor followed",
+  async (target) => {
+    const link = join(scratchFolder(), "link");
+    symlinkSync(target, link);
+    await expect(writeResult(link, "new")).rejects.toThrow("leads to no file");
+    expect(lstatSync(link).isSymbolicLink()).toBe(true);
+  },
+);
+
+test("a report does not replace the log that the same run has made under another name", async () => {
+  const [log, report] = [join(scratchFolder(), "link"), join(scratchFolder(), "run")];
+  symlinkSync(report, log);
+  const replaying = runReplay([scratchFile(conversation)], { judge: false, log, report });
+  await expect(replaying).rejects.toThrow("the command's other files");
+  expect(JSON.parse(readFileSync(report, "utf8").split("\n")[0])).toHaveProperty("version");
 });
 
 test("check does not pass a call because its reply's text was saved as a later message", async () => {
