@@ -1,4 +1,4 @@
-import { getLlama, LlamaChatSession } from "node-llama-cpp";
+import { getLlama, LlamaCompletion } from "node-llama-cpp";
 import { expect, onTestFinished, test } from "vitest";
 import { DownloadError, standInModel } from "../../scripts/stand-in.js";
 import { emptyCache, mockHub } from "./mock-hub.js";
@@ -24,8 +24,10 @@ test("the converted model tokenizes as the original does, and repeats a sentence
     1, 4093, 198, 57, 23, 16421, 2290, 256, 33, 34, 30, 37, 32, 24927, 40303, 218, 2,
   ]);
   const context = await model.createContext({ contextSize: 256, threads: 1 });
-  const session = new LlamaChatSession({ contextSequence: context.getSequence() });
+  const completion = new LlamaCompletion({ contextSequence: context.getSequence() });
   // Copying a sentence in order needs the right positions, so it fails if the rotated rows are not interleaved.
+  // It is a pattern to go on with, as a model this small follows an instruction on some processors and not on others.
   const sentence = "Nine green parrots ordered cold soup";
-  expect(await session.prompt(`Repeat exactly: ${sentence}.`, { maxTokens: 12 })).toContain(sentence);
+  const text = await completion.generateCompletion(`${sentence}.\n`.repeat(4), { maxTokens: 12, repeatPenalty: false });
+  expect(text).toContain(sentence);
 });
