@@ -33,7 +33,7 @@ export function addCompileCommand(program: Command): void {
     .requiredOption("--tools <file>", "the agent's tool definitions: OpenAI, Anthropic or MCP")
     .requiredOption("--out <dir>", "the bundle's folder; your edits to a bundle there are kept")
     .option("--episodes <files...>", "recorded conversations, which show what tools return and test the code")
-    .option("--allow-untested", "replace tested code even where the episodes have no call of its tool")
+    .option("--allow-untested", "replace tested code with code that no recorded call has run")
     .option("--now <iso>", "the time of those conversations, where neither they nor the policy give one")
     .addOption(new Option("--llm-api <api>", "what the LLM speaks (default: openai)").choices(["openai", "anthropic"]))
     .option("--llm-url <url>", "its base URL, such as http://localhost:11434/v1; its key is in KEVGATE_LLM_KEY")
