@@ -164,6 +164,20 @@ describe("scheduling", () => {
     await next;
   });
 
+  test("the model's time counts while a pass runs, and once", async () => {
+    vi.useFakeTimers({ toFake: ["performance"] });
+    onTestFinished(() => vi.useRealTimers());
+    const { context, engine } = setUp();
+    let during;
+    context.duringPass = vi.fn().mockImplementationOnce(() => {
+      vi.advanceTimersByTime(30);
+      during = engine.stats.modelMs;
+      vi.advanceTimersByTime(20);
+    });
+    await engine.evaluate(check(run(10, 100)));
+    expect([during, engine.stats.modelMs]).toEqual([30, 50]);
+  });
+
   test("a hung pass fails all that wait, until it returns", async () => {
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     onTestFinished(() => vi.useRealTimers());

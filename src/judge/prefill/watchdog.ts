@@ -9,11 +9,12 @@ const FIRST_MS_PER_TOKEN = 200;
 /** Times every native call, and a pass against the one before it: a slow machine is no fault, and a hung one is. */
 export class Watchdog {
   tokensRead = 0;
-  modelMs = 0;
   /** Set while a call is overdue. */
   stall?: KevgateError;
   readonly context: NativeContext;
   private msPerToken = FIRST_MS_PER_TOKEN;
+  private finishedMs = 0;
+  private busySince?: number;
 
   constructor(
     watched: NativeContext,
@@ -30,6 +31,11 @@ export class Watchdog {
     };
   }
 
+  /** It includes the call in flight, so that the difference of two readings is never more than the time between them. */
+  get modelMs(): number {
+    return this.finishedMs + (this.busySince === undefined ? 0 : performance.now() - this.busySince);
+  }
+
   private async watch<T>(call: () => Promise<T>, tokens = 0): Promise<T> {
     const limit = GRACE_MS + TOLERATED_SLOWDOWN * this.msPerToken * tokens;
     const timer = setTimeout(() => {
@@ -39,13 +45,15 @@ export class Watchdog {
       this.onStall(this.stall);
     }, limit);
     const started = performance.now();
+    this.busySince = started;
     try {
       const result = await call();
       if (tokens > 0) this.msPerToken = (performance.now() - started) / tokens;
       this.tokensRead += tokens;
       return result;
     } finally {
-      this.modelMs += performance.now() - started;
+      this.finishedMs = this.modelMs;
+      this.busySince = undefined;
       clearTimeout(timer);
       this.stall = undefined;
     }
