@@ -1,11 +1,12 @@
 # Run through `kevgate build` or `npm run build`, which first put llama.cpp's headers into build/include.
-cmake_minimum_required(VERSION 3.15)
+cmake_minimum_required(VERSION 4.4)
 # That of node-llama-cpp's libraries. The default is the version that builds it, which would shut older Macs out.
 set(CMAKE_OSX_DEPLOYMENT_TARGET 14.0 CACHE STRING "The oldest macOS that loads the addon")
 project(kevgate CXX)
 
 add_library(kevgate SHARED src/addon.cc src/context.cc src/llama_api.cc src/model.cc src/q8_matmul.cc ${CMAKE_JS_SRC})
-set_target_properties(kevgate PROPERTIES PREFIX "" SUFFIX ".node" CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
+set_target_properties(kevgate PROPERTIES PREFIX "" SUFFIX ".node" CXX_VISIBILITY_PRESET hidden CXX_SCAN_FOR_MODULES OFF)
+target_compile_features(kevgate PRIVATE cxx_std_23)
 target_include_directories(kevgate SYSTEM PRIVATE ${CMAKE_JS_INC} build/include)
 target_compile_definitions(kevgate PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL
   NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
@@ -22,4 +23,7 @@ set(KEVGATE_SANITIZE "" CACHE STRING "What to pass to -fsanitize, such as addres
 if(KEVGATE_SANITIZE)
   target_compile_options(kevgate PRIVATE -fsanitize=${KEVGATE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g -O1)
   target_link_options(kevgate PRIVATE -fsanitize=${KEVGATE_SANITIZE})
+elseif(LINUX)
+  # The machine that loads the addon may have an older libstdc++ than the compiler.
+  target_link_options(kevgate PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)
 endif()

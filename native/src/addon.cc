@@ -37,7 +37,7 @@ std::vector<std::string> Texts(Value value) {
 template <typename T>
 Value TypedArray(Env env, const std::vector<T>& values) {
   auto array = Napi::TypedArrayOf<T>::New(env, values.size());
-  std::copy(values.begin(), values.end(), array.Data());
+  std::ranges::copy(values, array.Data());
   return array;
 }
 

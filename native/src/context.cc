@@ -15,7 +15,7 @@ constexpr int32_t kMaxSequences = 256;  // LLAMA_MAX_SEQ, which llama.h does not
 
 template <typename T>
 bool AllWithin(const std::vector<T>& values, int64_t limit) {
-  return std::all_of(values.begin(), values.end(), [=](T value) { return value >= 0 && value < limit; });
+  return std::ranges::all_of(values, [=](T value) { return value >= 0 && value < limit; });
 }
 
 }  // namespace
@@ -72,7 +72,7 @@ std::vector<float> Context::Run(Pass pass, std::function<void()> on_progress) {
   Require(pass.outputs.size() <= static_cast<size_t>(options_.pass_outputs), "too many outputs for one pass");
   Require(AllWithin(pass.positions, options_.cells), "a position is outside the context");
   Require(AllWithin(pass.outputs, count) &&
-              std::adjacent_find(pass.outputs.begin(), pass.outputs.end(), std::greater_equal<>()) == pass.outputs.end(),
+              std::ranges::adjacent_find(pass.outputs, std::greater_equal<>()) == pass.outputs.end(),
           "outputs must be ascending indices of tokens");
 
   const size_t length = count / lanes;

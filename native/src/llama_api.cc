@@ -27,7 +27,7 @@ void Log(ggml_log_level level, const char* text, void*) {
 
 void* FindIn(const std::string& path, const char* name) {
 #ifdef _WIN32
-  HMODULE library = GetModuleHandleW(std::filesystem::u8path(path).c_str());
+  HMODULE library = GetModuleHandleW(std::filesystem::path(std::u8string(path.begin(), path.end())).c_str());
   return library ? reinterpret_cast<void*>(GetProcAddress(library, name)) : nullptr;
 #else
   void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);

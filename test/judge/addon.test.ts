@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { builtFile } from "../../src/judge/llama/build-files.js";
 import { llamaRuntime } from "../../src/judge/llama/runtime.js";
 import { tinyKev } from "../models/fixtures.js";
 
@@ -44,6 +46,20 @@ test.each([
   const { context } = await open();
   await expect(context.run(pass(fault))).rejects.toThrow(message);
   expect(await context.run(pass())).toHaveLength(512);
+});
+
+test.skipIf(process.platform !== "linux")("the addon asks nothing of the machine's libstdc++", () => {
+  const needs = readFileSync(builtFile(), "latin1").match(/\b(GLIBCXX|CXXABI|GLIBC)(?=_\d)/g);
+  expect([...new Set(needs)]).toEqual(["GLIBC"]);
+});
+
+test("what llama.cpp throws from its own C++ library is an error and no abort", async () => {
+  const { addon } = await llamaRuntime();
+  // This kind of tokenizer looks a space up as a byte token, which the vocabulary lacks.
+  const path = await tinyKev({ metadata: { "tokenizer.ggml.model": "llama" } });
+  const model = await addon.loadModel({ path, wordSplit: "", vocabularyOnly: true });
+  onTestFinished(() => model.close());
+  await expect(model.tokenize(["a b"], false)).rejects.toThrow(/::at\b/);
 });
 
 test("settings that llama.cpp would abort on are refused", async () => {
