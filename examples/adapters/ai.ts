@@ -1,5 +1,5 @@
-import { generateText, stepCountIs, tool, wrapLanguageModel } from "ai";
-import { MockLanguageModelV3 } from "ai/test";
+import { generateText, isStepCount, tool, wrapLanguageModel } from "ai";
+import { MockLanguageModelV4 } from "ai/test";
 import { createGate } from "kevgate";
 import { gateMiddleware } from "kevgate/ai";
 import { bundle, calls, getOrder, lastWords, now, refundOrder, request } from "./returns-desk.js";
@@ -12,17 +12,17 @@ const { text } = await generateText({
     refund_order: tool({ inputSchema: refundOrder.schema, execute: refundOrder.run }),
   },
   prompt: request,
-  stopWhen: stepCountIs(5),
+  stopWhen: isStepCount(5),
 });
 console.log(text);
 await gate.close();
 
-function scriptedModel(): MockLanguageModelV3 {
+function scriptedModel(): MockLanguageModelV4 {
   const usage = {
     inputTokens: { total: 0, noCache: 0, cacheRead: 0, cacheWrite: 0 },
     outputTokens: { total: 0, text: 0, reasoning: 0 },
   };
-  return new MockLanguageModelV3({
+  return new MockLanguageModelV4({
     async doGenerate() {
       const call = calls.shift();
       return {

@@ -1,6 +1,6 @@
 import type { LanguageModelMiddleware } from "ai";
 import type { Gate } from "../gate/gate.js";
-import { contentOf, record, replay, revisedParts, tap } from "./ai/stream.js";
+import { contentOf, isReasoningFile, record, replay, revisedParts, tap } from "./ai/stream.js";
 import { forcesCall, pendingCalls, readRequest, retryParams, toProposal } from "./ai/translate.js";
 import type { Content, Generated, Params, StreamPart } from "./ai/types.js";
 import { type AdapterOptions, guardReply, watchReply } from "./guard-reply.js";
@@ -47,7 +47,7 @@ export function gateMiddleware(gate: Gate, options: AdapterOptions = {}): Langua
       toProposal,
     });
     const revised = replies.length > 1;
-    // generateText holds the reply to this very object, which it makes for each step, and would throw on plain text.
+    // The SDK holds the reply to this very object, which it makes for each step, and would throw on plain text.
     if ((revised || heldText !== undefined) && forcesCall(params)) Reflect.set(params.toolChoice ?? {}, "type", "auto");
     return {
       last,
@@ -61,7 +61,7 @@ export function gateMiddleware(gate: Gate, options: AdapterOptions = {}): Langua
   }
 
   return {
-    specificationVersion: "v3",
+    specificationVersion: "v4",
 
     async wrapGenerate({ model, params, doGenerate }) {
       if (gate.shadow) {
@@ -74,7 +74,8 @@ export function gateMiddleware(gate: Gate, options: AdapterOptions = {}): Langua
         return { ...rest, content: [{ type: "text", text: heldText }], finishReason: STOP, warnings: last.warnings };
       }
       if (!revised) return { ...last, ...rest };
-      const { content, providerMetadata, response } = last;
+      const { providerMetadata, response } = last;
+      const content = last.content.filter((part) => !isReasoningFile(part));
       return {
         ...last,
         ...rest,

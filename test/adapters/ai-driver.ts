@@ -1,4 +1,4 @@
-import { generateText, jsonSchema, type ModelMessage, stepCountIs, streamText, tool, wrapLanguageModel } from "ai";
+import { generateText, isStepCount, jsonSchema, type ModelMessage, streamText, tool, wrapLanguageModel } from "ai";
 import { gateMiddleware } from "../../src/adapters/ai.js";
 import { type Driver, type Reply, type Scenario, type Turn, USAGE } from "./driver.js";
 
@@ -94,7 +94,7 @@ function scriptedModel(model: Scenario["model"]) {
       signal: abortSignal,
     });
   return {
-    specificationVersion: "v3",
+    specificationVersion: "v4",
     provider: "test",
     modelId: "scripted",
     supportedUrls: {},
@@ -125,7 +125,7 @@ export const aiDriverWith = (extend = (options) => options): Driver => ({
     const bare = scriptedModel(model);
     const options = extend({
       model: gate ? wrapLanguageModel({ model: bare, middleware: gateMiddleware(gate, { now }) }) : bare,
-      system,
+      instructions: system,
       messages: history.map(toMessage),
       tools: Object.fromEntries(
         tools.map(({ name, description, parameters, run }) => [
@@ -137,23 +137,23 @@ export const aiDriverWith = (extend = (options) => options): Driver => ({
       providerOptions: manualThinking
         ? { anthropic: { thinking: { type: "enabled", budgetTokens: 2000 } } }
         : undefined,
-      stopWhen: stepCountIs(10),
+      stopWhen: isStepCount(10),
       abortSignal: signal,
+      // All that a user can have kept, so that the tests search it for the feedback.
+      include: { requestBody: true, requestMessages: true, responseBody: true, rawChunks: true },
     });
-    const result = stream
-      ? streamText({ ...options, includeRawChunks: true, onError() {} })
-      : await generateText(options);
+    const result = stream ? streamText({ ...options, onError() {} }) : await generateText(options);
     const parts = [];
-    for await (const part of stream ? result.fullStream : []) {
+    for await (const part of stream ? result.stream : []) {
       if (part.type === "error") throw part.error;
       if (part.type === "abort") throw signal.reason;
       if (part.type === "text-delta") onText?.(part.text);
       parts.push(part);
     }
-    const { inputTokens, outputTokens } = await result.totalUsage;
+    const { inputTokens, outputTokens } = await result.usage;
     return {
       text: await result.text,
-      stored: (await result.response).messages,
+      stored: await result.responseMessages,
       client: [parts, await result.steps],
       usage: { input: inputTokens, output: outputTokens },
     };

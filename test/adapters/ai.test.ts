@@ -1,4 +1,4 @@
-import { jsonSchema, Output } from "ai";
+import { experimental_toolCaller, jsonSchema, Output, tool } from "ai";
 import { describe, expect, test } from "vitest";
 import { aiDriver, aiDriverWith } from "./ai-driver.js";
 import { adapterSuite, done, expectRefusal, json, play, right, spiedGate, wrong } from "./suite.js";
@@ -8,6 +8,21 @@ adapterSuite(aiDriver);
 const withOptions = (extra) => aiDriverWith((options) => ({ ...options, ...extra }));
 const providerTool = (id, extra = {}) => ({ type: "provider", id, args: {}, inputSchema: jsonSchema({}), ...extra });
 const withTools = (tools) => aiDriverWith((options) => ({ ...options, tools: { ...options.tools, ...tools } }));
+
+/** With the definition that `@ai-sdk/code-mode` gives it. */
+const program = tool({
+  description: "Execute code-mode TypeScript in an isolated sandbox.",
+  inputSchema: jsonSchema({ type: "object", properties: { js: { type: "string" } }, required: ["js"] }),
+});
+const withCodeMode = aiDriverWith((options) => ({
+  ...options,
+  tools: { ...options.tools, run: experimental_toolCaller(program, { type: "local", bind: () => program }) },
+  experimental_toolCallers: { refund_order: ["run"] },
+}));
+const compacted = aiDriverWith(({ messages: [first, reply, ...rest], ...options }) => ({
+  ...options,
+  messages: [first, { ...reply, content: [{ type: "custom", kind: "openai.compaction" }, ...reply.content] }, ...rest],
+}));
 
 describe.each([false, true])("ai (streamed: %s)", (stream) => {
   const search = (toolCallId) => [
@@ -52,6 +67,28 @@ describe.each([false, true])("ai (streamed: %s)", (stream) => {
     expect(requests[2].native).toContain("sealed");
   });
 
+  const sketch = (words) => ({
+    type: "reasoning-file",
+    mediaType: "image/png",
+    data: { type: "data", data: btoa(words) },
+  });
+
+  test("sends a discarded reply's reasoning files and custom parts back, and keeps neither", async () => {
+    const native = [sketch("full price"), { type: "custom", kind: "test.marker" }];
+    const { requests, stored, client } = await play(aiDriver, [{ ...wrong(), native }, right, done], { stream });
+    for (const mark of [btoa("full price"), "test.marker"]) {
+      expect(requests[1].native).toContain(mark);
+      expect(stored + client).not.toContain(mark);
+    }
+  });
+
+  test("removes the reasoning files of a revised reply only", async () => {
+    const script = [wrong(), { ...right, native: [sketch("feedback")] }, { ...done, native: [sketch("farewell")] }];
+    const { stored, client } = await play(aiDriver, script, { stream });
+    expect(stored + client).not.toContain(btoa("feedback"));
+    expect(stored).toContain(btoa("farewell"));
+  });
+
   test("lets a structured answer through, and makes up none for a held write", async () => {
     const driver = withOptions({ output: Output.object({ schema: jsonSchema({ type: "object" }) }) });
     const { text } = await play(driver, [wrong(), right, { text: '{"refunded":204}' }], { stream });
@@ -65,5 +102,7 @@ describe.each([false, true])("ai (streamed: %s)", (stream) => {
     ["conversation", withOptions({ providerOptions: { openai: { conversation: "conv_1" } } })],
     ["mcpServers", withOptions({ providerOptions: { anthropic: { mcpServers: [{ name: "orders" }] } } })],
     ["openai.mcp", withTools({ orders: providerTool("openai.mcp") })],
+    ["code mode", withCodeMode],
+    ["a compacted history", compacted],
   ])("refuses %s, except in shadow mode", (cause, driver) => expectRefusal(driver, cause, stream));
 });

@@ -15,12 +15,19 @@ const NO_USAGE: Generated["usage"] = {
   outputTokens: { total: undefined, text: undefined, reasoning: undefined },
 };
 
+const WHOLE_PARTS = new Set(["tool-call", "tool-result", "file", "reasoning-file", "custom"]);
+
+const comesWhole = (part: StreamPart): part is StreamPart & Content => WHOLE_PARTS.has(part.type);
+
+/** It may show the feedback, and has no text that could be emptied. */
+export const isReasoningFile = ({ type }: Content | StreamPart): boolean => type === "reasoning-file";
+
 /** What `doGenerate` would have returned. */
 export function contentOf(parts: readonly StreamPart[]): Content[] {
   const content: Content[] = [];
   const open = new Map<string, Block>();
   for (const part of parts) {
-    if (part.type === "tool-call" || part.type === "tool-result" || part.type === "file") content.push(part);
+    if (comesWhole(part)) content.push(part);
     const [type, event] = part.type.split("-");
     if ((type !== "text" && type !== "reasoning") || !("id" in part)) continue;
     // Text and reasoning are numbered apart, and an id may come again once its block has ended.
@@ -36,8 +43,7 @@ export function contentOf(parts: readonly StreamPart[]): Content[] {
 }
 
 export async function record({ stream, ...rest }: Streamed): Promise<Recording> {
-  const parts: StreamPart[] = [];
-  for await (const part of stream) parts.push(part);
+  const parts = await Array.fromAsync(stream);
   const usage = parts.findLast((part) => part.type === "finish")?.usage ?? NO_USAGE;
   return { ...rest, parts, content: contentOf(parts), usage };
 }
@@ -85,7 +91,7 @@ export function revisedParts(parts: readonly StreamPart[], unsign: boolean): Str
   const signed = signedParts(parts);
   return parts.flatMap((part) => {
     if (signed.has(part)) return unsign ? [] : [part];
-    if (part.type === "raw") return [];
+    if (part.type === "raw" || isReasoningFile(part)) return [];
     return [part.type === "error" ? part : withoutReasoning(part, unsign)];
   });
 }

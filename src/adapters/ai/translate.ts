@@ -3,8 +3,8 @@ import { isRecord, jsonOrUndefined } from "../../conversation/shape.js";
 import type { GuardRequest, Retry } from "../../gate/guard-types.js";
 import { anyArguments, assistantMessage, textOf, toolMessage } from "../chat.js";
 import { resultsFor } from "../guard-reply.js";
-import { refuseSettings, uncheckedTool } from "../refusals.js";
-import type { AssistantPart, Content, Params, PromptMessage, ResultPart } from "./types.js";
+import { hiddenConversation, refuseSettings, uncheckedTool } from "../refusals.js";
+import type { AssistantPart, Content, FunctionTool, Params, PromptMessage, ResultPart } from "./types.js";
 
 function outputText(output: ResultPart["output"]): string {
   if (output.type === "execution-denied") return output.reason ?? "The call was denied.";
@@ -20,17 +20,25 @@ function toChat({ role, content }: PromptMessage): ChatMessage[] {
       toolMessage(toolCallId, toolName, outputText(output), /^error|denied$/.test(output.type)),
     );
   if (role === "tool") return results;
+  if (content.some((part) => part.type === "custom" && part.kind.endsWith(".compaction"))) {
+    throw hiddenConversation("a compacted history");
+  }
   const calls = content
     .filter((part) => part.type === "tool-call")
     .map(({ toolCallId, toolName, input }) => ({ id: toolCallId, name: toolName, arguments: JSON.stringify(input) }));
   return [assistantMessage(textOf(content), calls), ...results];
 }
 
+/** Its program calls other tools, past the model. Middleware gets only the definition, so that has to give it away. */
+const isCodeMode = ({ name, description, inputSchema }: FunctionTool): boolean =>
+  inputSchema.properties?.js !== undefined && /code.?mode/i.test(`${name} ${description}`);
+
 export function readRequest({ prompt, tools = [], providerOptions = {} }: Params): GuardRequest {
   for (const settings of Object.values(providerOptions)) refuseSettings(settings);
   return {
     messages: prompt.flatMap(toChat),
     tools: tools.map((tool) => {
+      if (tool.type === "function" && isCodeMode(tool)) throw uncheckedTool(`code mode (${tool.name})`);
       if (tool.type === "function") return tool;
       if (/\.mcp/i.test(tool.id)) throw uncheckedTool(tool.id);
       return anyArguments(tool.name);
@@ -57,7 +65,9 @@ function toPromptPart({ providerMetadata: providerOptions, ...part }: Content): 
     case "text":
       return part.text ? [{ ...part, providerOptions }] : [];
     case "reasoning":
+    case "reasoning-file":
     case "file":
+    case "custom":
       return [{ ...part, providerOptions }];
     case "tool-call": {
       // Providers refuse a call whose arguments are no object, and that may be why it was flagged.

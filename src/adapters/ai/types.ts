@@ -8,6 +8,7 @@ export type Streamed = Awaited<ReturnType<Model["doStream"]>>;
 
 export type Content = Generated["content"][number];
 export type StreamPart = Streamed["stream"] extends ReadableStream<infer Part> ? Part : never;
+export type FunctionTool = Extract<NonNullable<Params["tools"]>[number], { type: "function" }>;
 export type PromptMessage = Params["prompt"][number];
 export type AssistantPart = Extract<PromptMessage, { role: "assistant" }>["content"][number];
 export type ResultPart = Extract<AssistantPart, { type: "tool-result" }>;

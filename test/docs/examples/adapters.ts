@@ -34,7 +34,7 @@ export const adapters = {
   "adapters.md#a-graph-of-your-own": inLangChain,
 
   async "adapters.md#vercel-ai-sdk"(project, text) {
-    const { MockLanguageModelV3 } = await import("ai/test");
+    const { MockLanguageModelV4 } = await import("ai/test");
     const { tools, refunded } = deskTools(({ name, schema, run }) => [name, { inputSchema: schema, execute: run }]);
     const doGenerate = vi.fn();
     const reply = (part, unified) => ({
@@ -48,7 +48,7 @@ export const adapters = {
       doGenerate.mockResolvedValueOnce(reply(part, "tool-calls"));
     }
     doGenerate.mockResolvedValueOnce(reply({ type: "text", text: lastWords }, "stop"));
-    const model = new MockLanguageModelV3({ doGenerate });
+    const model = new MockLanguageModelV4({ doGenerate });
     const given = { gate: await codeGate(project), model, tools: Object.fromEntries(tools), userText: request };
     const answer = await ts(project, text, given, "text");
     expect([refunded, answer.text]).toEqual([[204], lastWords]);
