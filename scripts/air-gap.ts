@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { Command, Option } from "commander";
 import glob from "fast-glob";
-import { create } from "tar";
+import { createSync } from "tar";
 import { InputError, messageOf } from "../src/errors.js";
 import { PLATFORM } from "../src/judge/llama/build-files.js";
 import { hashFile } from "../src/models/file-hash.js";
@@ -62,7 +62,7 @@ async function buildArchive(file: string, { model = [], bundle = [], ...target }
     await writeFile(join(root, "SHA256SUMS"), lines.join(""));
 
     const options = { cwd: join(root, ".."), follow: true, portable: true, gzip: file.endsWith("gz") };
-    await writeAtomically(resolve(file), async (path) => create({ ...options, file: path, sync: true }, [name]));
+    await writeAtomically(resolve(file), async (path) => createSync({ ...options, file: path }, [name]));
     await writeFile(`${file}.sha256`, `${await hashFile(file)}  ${basename(file)}\n`);
     console.log(file);
   } finally {

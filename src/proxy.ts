@@ -2,10 +2,14 @@ import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { InputError, messageOf } from "./errors.js";
 import { isLoopback } from "./loopback.js";
 
+/** Under HTTP/2, requests would share a connection, and its faults have codes that the retries do not know. */
+export const HTTP_1 = { allowH2: false };
+
 /** Follows `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, in either case. */
 export function proxyDispatcher(options?: EnvHttpProxyAgent.Options): EnvHttpProxyAgent {
   return new EnvHttpProxyAgent({
     ...options,
+    ...HTTP_1,
     httpProxy: proxyAddress("HTTP_PROXY"),
     httpsProxy: proxyAddress("HTTPS_PROXY"),
     // Many proxies refuse a tunnel to any port but 443.
@@ -15,7 +19,7 @@ export function proxyDispatcher(options?: EnvHttpProxyAgent.Options): EnvHttpPro
 
 /** For one server. A proxy could not reach one on this machine, and should not see what is sent to it. */
 export function dispatcherFor({ hostname }: URL, options?: Agent.Options): Dispatcher {
-  return isLoopback(hostname) ? new Agent(options) : proxyDispatcher(options);
+  return isLoopback(hostname) ? new Agent({ ...options, ...HTTP_1 }) : proxyDispatcher(options);
 }
 
 /** What lies under `fetch failed`, and whether a proxy may be to blame. */

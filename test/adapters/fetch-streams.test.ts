@@ -76,6 +76,12 @@ test.each([
   expect(chat.read(await (await setUp(chat, script, streamed)).ask()).calls).toEqual(right.calls);
 });
 
+test("a stream with a second byte order mark reaches the client with none", async () => {
+  const text = chat.frame(eventsOf(chat, right));
+  const response = await (await setUp(chat, [sse(`\ufeff\ufeff${text}`)], { stream: true })).post();
+  expect(Buffer.from(await response.bytes()).toString()).toBe(text);
+});
+
 test("a call in a chunk's `message` does not reach the client", async () => {
   const events = eventsOf(chat, done);
   events.at(-2).choices[0].message = wholeOf(chat, wrong()).choices[0].message;

@@ -28,7 +28,8 @@ export function withoutNetworkSettings() {
 export async function listen(handle, server = createServer(handle)) {
   server.listen(0, "127.0.0.1");
   await once(server, "listening");
-  const close = () => server.close().closeAllConnections();
+  // An HTTP/2 server has no such method.
+  const close = () => server.close().closeAllConnections?.();
   onTestFinished(close);
   return { url: `http://127.0.0.1:${server.address().port}`, close };
 }

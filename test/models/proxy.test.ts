@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createServer, request } from "node:http";
-import { createServer as createTlsServer } from "node:https";
+import { createSecureServer } from "node:http2";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
@@ -55,8 +55,9 @@ test("a plain file server under a path is a mirror, over TLS and through HTTPS_P
   const { status } = spawnSync("openssl", [...options, "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", cert]);
   skip(status !== 0, "openssl cannot make a certificate");
   const requests = [];
-  const server = createTlsServer({ key: readFileSync(key), cert: readFileSync(cert) }, (incoming, outgoing) => {
-    requests.push([incoming.url, incoming.headers.authorization, incoming.socket]);
+  const tls = { key: readFileSync(key), cert: readFileSync(cert), allowHTTP1: true };
+  const server = createSecureServer(tls, (incoming, outgoing) => {
+    requests.push([incoming.url, incoming.headers.authorization, incoming.socket, incoming.httpVersion]);
     outgoing.writeHead(200, { "content-length": content.length, etag: `"${sha256(content)}"` }).end(content);
   });
   const [mirror, proxy] = [await listen(undefined, server), await mockProxy()];
@@ -71,6 +72,7 @@ test("a plain file server under a path is a mirror, over TLS and through HTTPS_P
     new Set(["/hub/ggml-org/Kev-4B-GGUF/resolve/main/Kev-4B-BF16.gguf Bearer made-up"]),
   );
   expect(proxy.seen.length).toBeGreaterThanOrEqual(new Set(requests.map(([, , socket]) => socket)).size);
+  expect(new Set(requests.map(([, , , version]) => version))).toEqual(new Set(["1.1"]));
   expect(JSON.stringify(proxy.seen)).not.toContain("made-up");
 });
 

@@ -13,7 +13,8 @@ export interface EventStream {
 
 /** Undefined if an event is not a JSON object, as when the stream was cut in the middle of one. */
 export function readEvents(text: string, named: boolean): EventStream | undefined {
-  const stream: EventStream = { events: [], done: false, regular: true };
+  // The parser skips a byte order mark, for which some clients would drop the first event.
+  const stream: EventStream = { events: [], done: false, regular: !text.startsWith("\ufeff") };
   let ended = false;
   let broken = false;
   const parser = createParser({

@@ -61,7 +61,7 @@ export class ChatClient {
 
   async complete(prompt: string, signal: AbortSignal): Promise<Completion> {
     const { endpoint, model, limit } = this;
-    for (let refused = this.refused; ; ) {
+    for (let refused = this.refused; ;) {
       const forms = PARAMETERS.map(({ forms }, i) => forms(limit)[refused[i] as number]);
       const body = Object.assign({ model, messages: [{ role: "user", content: prompt }] }, ...forms);
       const reply = await endpoint.post(JSON.stringify(body), signal);

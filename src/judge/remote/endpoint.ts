@@ -3,6 +3,7 @@ import pRetry from "p-retry";
 import { Agent, request } from "undici";
 import { jsonOrUndefined } from "../../conversation/shape.js";
 import { InputError, KevgateError, messageOf, OverloadError } from "../../errors.js";
+import { HTTP_1 } from "../../proxy.js";
 import { isTransient, retryAfterMs } from "../../transient.js";
 import { type Credentials, credentialsOf } from "./credentials.js";
 
@@ -30,7 +31,7 @@ export class Endpoint {
   readonly #url: string;
   readonly #credentials: Credentials;
   // An agent of our own, since the process's may be set to follow redirects. The caller's signal is the timeout.
-  readonly #agent = new Agent({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: MAX_RESPONSE_BYTES });
+  readonly #agent = new Agent({ ...HTTP_1, headersTimeout: 0, bodyTimeout: 0, maxResponseSize: MAX_RESPONSE_BYTES });
 
   constructor(
     route: URL,
