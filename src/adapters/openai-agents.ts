@@ -35,8 +35,7 @@ const plainReply = (text: string): Reply["output"] => [
 ];
 
 async function record(stream: AsyncIterable<StreamEvent>): Promise<Reply & { events: StreamEvent[] }> {
-  const events: StreamEvent[] = [];
-  for await (const event of stream) events.push(event);
+  const events = await Array.fromAsync(stream);
   const response = events.findLast((event) => event.type === "response_done")?.response;
   if (!response) throw new KevgateError("the model's stream ended before its reply was complete");
   return { events, output: response.output, usage: new Usage(response.usage) };

@@ -36,7 +36,7 @@ export function activeChecks({ writes, checklist }: Bundle): (CitingCheck & { li
 export function coverageOf(bundle: Bundle): Clause[] {
   const citing = new Map<number, CitingCheck[]>(bundle.policy?.lines.map((_, index) => [index + 1, []]));
   for (const { lines, ...check } of activeChecks(bundle)) {
-    for (const line of new Set(lines)) citing.set(line, [...(citing.get(line) ?? []), check]);
+    for (const line of new Set(lines)) citing.getOrInsert(line, []).push(check);
   }
   const background = new Set(bundle.background);
   return [...citing]

@@ -30,8 +30,7 @@ export async function readLogs(files: readonly string[], report: (message: strin
     const results = new Map(messages.filter((each) => each.role === "tool").map((result) => [result.call, result]));
     for (const [place, message] of messages.entries()) {
       for (const [index, call] of message.role === "agent" ? message.calls.entries() : []) {
-        const calls = logs.get(call.name) ?? [];
-        logs.set(call.name, calls);
+        const calls = logs.getOrInsert(call.name, []);
         if (calls.length < MAX_CALLS_PER_TOOL)
           calls.push({ messages, place, index, call, result: results.get(call), now });
       }

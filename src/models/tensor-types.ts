@@ -45,16 +45,10 @@ function toQ8(values: Float32Array): Uint8Array {
   for (let start = 0, at = 0; start < values.length; start += BLOCK) {
     let largest = 0;
     for (let i = start; i < start + BLOCK; i++) largest = Math.max(largest, Math.abs(values[i] as number));
-    blocks.setUint16(at, halfPrecisionBits(largest / 127), true);
+    blocks.setFloat16(at, largest / 127, true);
     at += 2;
     const steps = largest === 0 ? 0 : 127 / largest;
     for (let i = start; i < start + BLOCK; i++) blocks.setInt8(at++, Math.round((values[i] as number) * steps));
   }
   return bytesOf(blocks);
-}
-
-/** For values from 0 to 65,504. Node has `setFloat16` only from version 24. */
-function halfPrecisionBits(value: number): number {
-  const exponent = Math.max(Math.floor(Math.log2(value)), -14);
-  return ((exponent + 14) << 10) + Math.round(value * 2 ** (10 - exponent));
 }

@@ -25,7 +25,7 @@ export async function fingerprintOf({ bundle, policy }: GateOptions): Promise<st
 
 /** Yields each new fingerprint once it has lasted a while, so that a copy in progress is not taken for a bundle. */
 export async function* changesOf(options: GateOptions, known: string, signal: AbortSignal): AsyncGenerator<string> {
-  for (let previous = known; await sleep(POLL_MS, true, { signal }).catch(() => false); ) {
+  for (let previous = known; await sleep(POLL_MS, true, { signal }).catch(() => false);) {
     const current = await fingerprintOf(options);
     if (current === previous && current !== known) {
       known = current;

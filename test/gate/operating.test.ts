@@ -150,10 +150,7 @@ describe("the decision log", () => {
 describe("shadow mode", () => {
   test("commits without waiting for the judge, and records what it found by the time it closes", async () => {
     const [log, scripted] = [logPath(), scriptedJudge()];
-    let release;
-    const released = new Promise((resolve) => {
-      release = resolve;
-    });
+    const { promise: released, resolve: release } = Promise.withResolvers();
     const gate = await openGate({
       shadow: true,
       log,

@@ -84,7 +84,7 @@ export class Asker {
     const format = JSON.stringify(z.toJSONSchema(schema));
     const first = `${inquiry.prompt}\n\n# Your answer\n\nReply with one JSON object and nothing else. Its JSON Schema:\n\n${format}\n`;
     const refused: string[] = [];
-    for (let [prompt, refusal] = [first, ""]; ; ) {
+    for (let [prompt, refusal] = [first, ""]; ;) {
       const stem = join(this.folder, `${name}-${sha256Of(prompt).slice(0, 16)}`);
       // An earlier run has told of a refusal whose next answer is stored.
       if (refusal && !existsSync(`${stem}.answer.json`)) this.options.onProgress?.(refusal);

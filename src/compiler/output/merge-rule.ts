@@ -45,7 +45,7 @@ export function mergeRule(
 
   // An edited question keeps its place in the rule, where the compiler has none for it.
   const named = new Set([...picked.keys()].map(termAt).flatMap(idsOf));
-  const orphans = new Set([...edited].filter((id) => !named.has(id)));
+  const orphans = edited.difference(named);
   for (const [key, term] of theirs) if (names(term, orphans)) picked.set(key, edits.hold(`${group}.${key}`, key));
 
   if (picked.size === theirs.size && [...theirs.keys()].every((key) => picked.has(key))) return present;

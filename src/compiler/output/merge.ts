@@ -98,7 +98,7 @@ export function mergeManifest(
     new Set(lines.filter((line) => !edits.policy.removed.includes(line)).map(edits.policy.lineOf));
   const [before, theirs] = [followed(present && madeBefore), followed(present?.policy.background)];
   const ours = (made.policy.background ?? []).filter((line) => theirs.has(line) || !before.has(line));
-  const background = [...new Set([...ours, ...[...theirs].filter((line) => !before.has(line))])].sort((a, b) => a - b);
+  const background = [...new Set([...ours, ...theirs.difference(before)])].sort((a, b) => a - b);
   const sort = edits.pickEach(`${MANIFEST} sort`, entriesOf(present?.sort), entriesOf(made.sort));
   return {
     ...made,

@@ -79,7 +79,7 @@ export function doubtful(trials: readonly Trial[]): Trial[] {
   const byDoubt = new Map<string, Map<string, Trial>>();
   for (const trial of trials) {
     for (const doubt of doubtsAbout(trial))
-      byDoubt.set(doubt, (byDoubt.get(doubt) ?? new Map()).set(trial.logged.call.arguments, trial));
+      byDoubt.getOrInsert(doubt, new Map()).set(trial.logged.call.arguments, trial);
   }
   const queues = [...byDoubt.keys()].sort().map((doubt) => {
     const all = [...(byDoubt.get(doubt)?.values() ?? [])];

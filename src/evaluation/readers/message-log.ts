@@ -1,4 +1,3 @@
-import { group } from "d3-array";
 import { z } from "zod";
 import { fromAnthropic } from "../../conversation/anthropic.js";
 import { type Fields, fieldsOf, textOf } from "../../conversation/chat-builder.js";
@@ -54,9 +53,9 @@ export function conversationOf({ messages, input }: Fields): unknown {
 
 /** Calls that share an id take its labels in order, which is safe only if each of them has one. */
 function assign(stated: { toolCallId: string; label: Label }[], messages: readonly Message[]): Map<ToolCall, Label> {
-  const calls = group(callsOf(messages), ({ id }) => id);
+  const calls = Map.groupBy(callsOf(messages), ({ id }) => id);
   const assigned = new Map<ToolCall, Label>();
-  for (const [id, labels] of group(stated, ({ toolCallId }) => toolCallId)) {
+  for (const [id, labels] of Map.groupBy(stated, ({ toolCallId }) => toolCallId)) {
     const named = calls.get(id) ?? [];
     if (named.length === 0) throw new InputError(`a label names the call "${id}", and no call has that id`);
     if (named.length === 1 && new Set(labels.map(({ label }) => label)).size > 1)

@@ -1,4 +1,3 @@
-import { group } from "d3-array";
 import { rate } from "../statistics.js";
 import { type DecisionPlace, KINDS, type Kind, LABELS, type Label, type Rate, type Rates } from "./result.js";
 
@@ -14,7 +13,7 @@ export function byKind<T>(make: (kind: Kind) => T): Record<Kind, T> {
 
 /** Calls of one task are alike, so intervals resample whole tasks. */
 export function byTask<T extends Counted>(rows: readonly T[]): T[][] {
-  return [...group(rows, ({ task }) => task).values()];
+  return [...Map.groupBy(rows, ({ task }) => task).values()];
 }
 
 function rateOf<T extends Counted>(rows: readonly T[], isFlagged: (row: T) => boolean | undefined): Rate {

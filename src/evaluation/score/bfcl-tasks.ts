@@ -1,4 +1,3 @@
-import { groups } from "d3-array";
 import { fieldsOf } from "../../conversation/chat-builder.js";
 import { InputError } from "../../errors.js";
 import { type ScoreSheet, twinOf } from "../readers/bfcl-scores.js";
@@ -42,7 +41,7 @@ export async function addBfclTrials(all: readonly FileTrials[]): Promise<void> {
     }
     source.domain ??= categories[0];
   }
-  for (const [, files] of groups(scored, ({ source }) => source.domain)) {
+  for (const files of Map.groupBy(scored, ({ source }) => source.domain).values()) {
     const known = await Promise.all(files.map(({ sheet }) => answeredTasks(sheet)));
     const shared = known.every(Boolean) ? [] : sharedTasks(files, known);
     for (const [index, file] of files.entries()) {

@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { GgufInsights } from "node-llama-cpp";
 import { KevgateError } from "../../errors.js";
@@ -31,8 +30,9 @@ export async function availableBytes({ llama, backend }: Runtime): Promise<numbe
   return backend === "cpu" ? ramBytes() : (await llama.getVramState()).free;
 }
 
-export async function defaultThreads({ llama }: Runtime): Promise<number> {
-  return Math.min(llama.cpuMathCores, availableParallelism(), await cpuQuota());
+/** Within a container's CPU limit. Threads beyond it would spin on each other's time. */
+export function defaultThreads({ llama }: Runtime): number {
+  return Math.min(llama.cpuMathCores, availableParallelism());
 }
 
 /** The longest context and first tuning that the backend's memory holds. Throws, with the figures, if none does. */
@@ -41,7 +41,7 @@ export async function fitModel(name: string, file: ModelFile, runtime: Runtime, 
   const insights = await GgufInsights.from(file.gguf, llama);
   const available = await availableBytes(runtime);
   const hasOwnMemory = backend !== "cpu" && (await llama.getVramState()).unifiedSize === 0;
-  const threads = options.threads ?? (await defaultThreads(runtime));
+  const threads = options.threads ?? defaultThreads(runtime);
   const contexts = options.contextTokens
     ? [options.contextTokens]
     : DEFAULT_CONTEXTS.map((tokens) => Math.min(tokens, file.trainedContext));
@@ -83,10 +83,4 @@ function contextBytes(insights: GgufInsights, settings: Settings): number {
     modelGpuLayers: 0,
   });
   return cpuRam + gpuVram + passBytes(insights.embeddingVectorSize ?? 0, settings);
-}
-
-/** A container's CPU limit, which Node 20 does not see. Threads beyond it would spin on each other's time. */
-async function cpuQuota(): Promise<number> {
-  const [quota, period] = (await readFile("/sys/fs/cgroup/cpu.max", "utf8").catch(() => "")).split(" ");
-  return Math.max(1, Math.floor(Number(quota) / Number(period))) || Infinity;
 }

@@ -107,7 +107,7 @@ export class Engine {
     // `process.exit` waits for the pass in flight, which can take many seconds.
     const abandon = (): void => this.context.abandon();
     process.on("exit", abandon);
-    for (let hasMore = true; hasMore && !this.closed; ) {
+    for (let hasMore = true; hasMore && !this.closed;) {
       await new Promise(setImmediate); // a caller that has just been answered goes before housekeeping
       const group = this.nextGroup();
       try {

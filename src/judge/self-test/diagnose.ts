@@ -53,7 +53,7 @@ async function findBackend(): Promise<Diagnosis["backend"] & { availableBytes: n
   const { LLAMA_RELEASE, llamaRuntime } = await import("../llama/runtime.js");
   const { availableBytes, defaultThreads } = await import("../llama/fit.js");
   const runtime = await llamaRuntime();
-  const detail = `${runtime.description}, ${await defaultThreads(runtime)} cores, llama.cpp ${LLAMA_RELEASE}`;
+  const detail = `${runtime.description}, ${defaultThreads(runtime)} cores, llama.cpp ${LLAMA_RELEASE}`;
   return { status: "ok", detail, name: runtime.backend, availableBytes: await availableBytes(runtime) };
 }
 

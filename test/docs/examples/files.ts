@@ -69,7 +69,7 @@ export const files = {
     const gate = await openGate({ bundle: project.path("bundle"), judge });
     await gate.check({ messages, proposal: propose(refund(240)), now });
     const parts = text.trim().split(/\s*…\s*/);
-    const pattern = parts.map((part) => part.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join(".*");
+    const pattern = parts.map(RegExp.escape).join(".*");
     expect(judge.asked[0].state.trim()).toMatch(new RegExp(`^${pattern}$`, "s"));
   },
 
