@@ -1,4 +1,5 @@
 // Plain JavaScript, because it runs before anything is installed.
+import "../bin/require-node.js";
 import { execSync } from "node:child_process";
 import { statSync } from "node:fs";
 

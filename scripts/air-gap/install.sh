@@ -12,7 +12,8 @@ here=$(CDPATH='' cd "$(dirname "$0")" && pwd)
 bin=${1:-$HOME/.local/bin}
 kevgate=$here/kevgate/bin/kevgate.js
 
-command -v node >/dev/null || fail "kevgate needs Node.js 20.18 or later, and node is not on the PATH"
+command -v node >/dev/null || fail "kevgate needs Node.js 26 or later, and node is not on the PATH"
+[ "$(node -p 'parseInt(process.versions.node)')" -ge 26 ] || fail "kevgate needs Node.js 26 or later, and this is $(node -v)"
 platform=$(node -p 'process.platform + "-" + process.arch')
 [ "$platform" = "$(cat "$here/PLATFORM")" ] || fail "this archive is for $(cat "$here/PLATFORM"), and this Node.js is $platform"
 

@@ -1,15 +1,14 @@
 import { existsSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { list } from "tar";
 import { expect, test } from "vitest";
 import { prebuiltFile } from "../../src/judge/llama/build-files.js";
 import { once } from "../../src/once.js";
 import { tinyKev } from "../models/fixtures.js";
-import { attempt, backend, inRepo, manifest, newProject, pathWithOnly, run, withNode } from "./fixtures.js";
+import { attempt, backend, inRepo, manifest, newProject, pathWithOnly, run } from "./fixtures.js";
 
 const BUILD = ["npx", "--no-install", "kevgate", "build"];
-const otherNodes = process.env.KEVGATE_TEST_NODES?.split(delimiter) ?? [];
 const versioned = (name) => `${name}@${manifest.devDependencies[name]}`;
 
 // What docs/install.md gives for a small install. It spares these tests 700 MB each.
@@ -41,10 +40,10 @@ export function developerSuite({ scratch, clone, tarball }) {
     await run(project, BUILD);
     return { project, unbuilt };
   });
-  const checks = async (project, node = process.execPath) =>
-    expect(await run(project, [node, "check.mjs", await tinyKev()], { ...cache(), ...withNode(node) })).toMatch(
-      /^checked/,
-    );
+  const checks = async (project) => {
+    const result = await attempt(project, ["node", "check.mjs", await tinyKev()], cache());
+    expect(result).toEqual({ status: 0, stdout: expect.stringMatching(/^checked/), stderr: "" });
+  };
 
   test("from git with scripts off, it names the command that builds it, and that works", async () => {
     const { project, unbuilt } = await fromGitWithoutScripts();
@@ -58,18 +57,13 @@ export function developerSuite({ scratch, clone, tarball }) {
 
   test("from the tarball with scripts off, it checks", async () => checks(await fromTarball()));
 
-  test.skipIf(otherNodes.length === 0)("each install checks on the other versions of Node", async () => {
-    for (const project of [await fromTarball(), await fromGit(), (await fromGitWithoutScripts()).project]) {
-      for (const node of otherNodes) await checks(project, node);
-    }
-  });
-
   test("every export loads and has types", async () => {
     const project = await fromTarball();
     const entries = Object.keys(manifest.exports).filter((path) => !path.endsWith(".json"));
     const imports = entries.map((path) => `assert(Object.keys(await import("kevgate${path.slice(1)}")).length > 0);`);
     writeFileSync(join(project, "entries.mjs"), ['import assert from "node:assert";', ...imports].join("\n"));
-    for (const node of [process.execPath, ...otherNodes]) await run(project, [node, "entries.mjs"]);
+    // Nor does one print a warning.
+    expect(await attempt(project, ["node", "entries.mjs"])).toMatchObject({ status: 0, stderr: "" });
 
     const tsc = [inRepo("node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "--types", "node"];
     await run(project, [...tsc, "types.mts"]);
@@ -93,12 +87,13 @@ export function developerSuite({ scratch, clone, tarball }) {
   test("the tarball passes publint, and holds what users need", async () => {
     await run(scratch(""), [inRepo("node_modules/.bin/publint"), "--strict", await tarball()]);
     const paths = [];
-    await list({ file: await tarball(), onReadEntry: ({ path }) => paths.push(path.replace("package/", "")) });
+    await list({ file: await tarball(), onEntry: ({ path }) => paths.push(path.replace("package/", "")) });
     const needed = [
       prebuiltFile(undefined, "native"),
       "examples/returns/tools.json",
       "bundles/airline/bundle.yaml",
       "docs/install.md",
+      "CHANGELOG.md",
     ];
     expect(paths).toEqual(expect.arrayContaining(needed));
     // A binding.gyp would make npm run node-gyp on the user's machine.

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, join } from "node:path";
 import { BACKEND_PACKAGES, writeLock } from "../../scripts/air-gap/package.js";
 import { inRepository as inRepo } from "../../scripts/paths.js";
 import { PLATFORM } from "../../src/judge/llama/build-files.js";
@@ -31,8 +31,6 @@ export async function run(cwd, command, env = {}) {
   if (status !== 0) throw new Error(`${command.join(" ")} gave ${status}:\n${stdout}\n${stderr}`);
   return stdout;
 }
-
-export const withNode = (node) => ({ PATH: `${dirname(node)}${delimiter}${shell.PATH}` });
 
 /** A PATH that has these programs and no others. */
 export function pathWithOnly(folder, programs) {
