@@ -2,9 +2,15 @@
 #   docker build -f deploy/Dockerfile -t kevgate .
 #   docker build -f deploy/Dockerfile -t kevgate:cuda --target cuda .
 
-FROM node:20-bookworm AS build
-# hadolint ignore=DL3008
-RUN apt-get update && apt-get install -y --no-install-recommends cmake && rm -rf /var/lib/apt/lists/*
+FROM mambaorg/micromamba:2.9.0 AS micromamba
+
+FROM node:26-trixie AS build
+# Debian's GCC and CMake are too old for the addon.
+COPY --from=micromamba /bin/micromamba /usr/local/bin/micromamba
+RUN micromamba create --yes --prefix /opt/tools --channel conda-forge gxx=16 cmake=4.4 \
+    "sysroot_linux-$([ "$(uname -m)" = x86_64 ] && echo 64 || uname -m)=2.34"
+# The images that run it have an older C++ library than this GCC's.
+ENV PATH=/opt/tools/bin:$PATH LDFLAGS="-static-libstdc++ -Wl,--exclude-libs,ALL"
 WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
@@ -18,6 +24,9 @@ FROM build AS build-cpu
 RUN rm -rf node_modules/@node-llama-cpp/*-cuda*
 
 FROM nvidia/cuda:13.0.1-runtime-ubuntu24.04 AS cuda
+# Node links against it.
+# hadolint ignore=DL3008
+RUN apt-get update && apt-get install -y --no-install-recommends libatomic1 && rm -rf /var/lib/apt/lists/*
 COPY --from=build /usr/local/bin/node /usr/local/bin/node
 COPY --from=build /app /app
 COPY --from=build --chown=1000:1000 /cache /cache
@@ -28,7 +37,7 @@ EXPOSE 8787
 ENTRYPOINT ["node", "/app/bin/kevgate.js"]
 CMD ["serve", "--host", "0.0.0.0"]
 
-FROM node:20-bookworm-slim AS cpu
+FROM node:26-trixie-slim AS cpu
 COPY --from=build-cpu /app /app
 COPY --from=build --chown=1000:1000 /cache /cache
 ENV KEVGATE_CACHE=/cache

@@ -14,22 +14,30 @@ jobs:
     strategy:
       matrix:
         include:
-          - { platform: darwin-arm64, runner: macos-15 }
-          # AlmaLinux 9 has glibc 2.34 and GLIBCXX 3.4.29, which is just what node-llama-cpp's libraries ask for.
-          - { platform: linux-x64, runner: ubuntu-24.04, container: "almalinux:9" }
-          - { platform: linux-arm64, runner: ubuntu-24.04-arm, container: "almalinux:9" }
+          - { platform: darwin-arm64, runner: macos-26 }
+          # glibc 2.34 is what node-llama-cpp's libraries ask for.
+          - { platform: linux-x64, runner: ubuntu-24.04, compiler: gxx=16 sysroot_linux-64=2.34 }
+          - { platform: linux-arm64, runner: ubuntu-24.04-arm, compiler: gxx=16 sysroot_linux-aarch64=2.34 }
     runs-on: ${{ matrix.runner }}
-    container: ${{ matrix.container }}
+    defaults:
+      run:
+        # A login shell has micromamba's tools.
+        shell: bash -el {0}
     steps:
-      - if: matrix.container
-        run: dnf install -y cmake gcc-c++ git make
-      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          environment-name: tools
+          create-args: --channel conda-forge cmake=4.4 ${{ matrix.compiler }}
+      - name: Link the C++ library in, since users' systems have older ones
+        if: runner.os == 'Linux'
+        run: echo "LDFLAGS=-static-libstdc++ -Wl,--exclude-libs,ALL" >> "$GITHUB_ENV"
+      - uses: actions/checkout@v6
         with: { persist-credentials: false }
-      - uses: actions/setup-node@v5
-        with: { node-version: 22 }
+      - uses: actions/setup-node@v6
+        with: { node-version: 26 }
       - run: npm ci --ignore-scripts
       - run: node_modules/.bin/tsx scripts/build-addon.ts --prebuilt
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.platform }}
           path: native/prebuilds/${{ matrix.platform }}/kevgate.node
@@ -39,22 +47,21 @@ jobs:
     needs: prebuild
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with: { persist-credentials: false }
-      # Its npm obeys --ignore-scripts when it packs. npm 10 would build the addon again, with this runner's glibc.
-      - uses: actions/setup-node@v5
-        with: { node-version: 24 }
+      - uses: actions/setup-node@v6
+        with: { node-version: 26 }
       - name: Compare the tag with the package's version
         if: github.ref_type == 'tag'
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with: { path: native/prebuilds }
       - run: npm ci --ignore-scripts
       - run: npm run build:js
       - run: npm pack --ignore-scripts
       - run: node_modules/.bin/publint --strict kevgate-*.tgz
       - run: node_modules/.bin/tsx scripts/random-kev.ts tiny.gguf --type F32
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: package
           path: |
@@ -67,13 +74,11 @@ jobs:
     strategy:
       matrix:
         runner: [macos-15, ubuntu-24.04, ubuntu-24.04-arm]
-        node: [20, 22, 24]
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/setup-node@v5
-        with:
-          node-version: ${{ matrix.node }}
-      - uses: actions/download-artifact@v5
+      - uses: actions/setup-node@v6
+        with: { node-version: 26 }
+      - uses: actions/download-artifact@v8
         with: { name: package }
       - run: npm init -y && npm install --ignore-scripts ./kevgate-*.tgz
       - run: node test/install/user/check.mjs tiny.gguf
@@ -85,7 +90,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with: { name: package }
       - run: sha256sum kevgate-*.tgz > SHA256SUMS
       - run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes kevgate-*.tgz SHA256SUMS

@@ -5,7 +5,9 @@ import { printResult } from "./output.js";
 export function addBuildCommand(program: Command): void {
   program
     .command("build")
-    .description("compile the judge's native addon, where no prebuilt one fits; needs git, CMake and a C++17 compiler")
+    .description(
+      "compile the judge's native addon, where no prebuilt one fits; needs git, CMake 4.4 and a C++23 compiler",
+    )
     .option("--json", "print one JSON value")
     .action(async ({ json }: { json?: boolean }) => {
       const { buildAddon } = await import("../judge/llama/build.js");

@@ -5,6 +5,7 @@ import { repoPath } from "../gate/fixtures.js";
 export const read = (page) => readFileSync(repoPath(page), "utf8");
 export const pages = [
   "README.md",
+  "CHANGELOG.md",
   ...readdirSync(repoPath("docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 ];
 

@@ -37,8 +37,7 @@ export function developerSuite({ scratch, clone, tarball }) {
       command: await attempt(project, ["node_modules/.bin/kevgate", "check"]),
       library: await attempt(project, ["node", "check.mjs"]),
     };
-    await run(project, BUILD);
-    return { project, unbuilt };
+    return { project, unbuilt, build: await attempt(project, BUILD) };
   });
   const checks = async (project) => {
     const result = await attempt(project, ["node", "check.mjs", await tinyKev()], cache());
@@ -46,9 +45,11 @@ export function developerSuite({ scratch, clone, tarball }) {
   };
 
   test("from git with scripts off, it names the command that builds it, and that works", async () => {
-    const { project, unbuilt } = await fromGitWithoutScripts();
+    const { project, unbuilt, build } = await fromGitWithoutScripts();
     expect(unbuilt.command).toMatchObject({ status: 3, stderr: expect.stringContaining(BUILD.join(" ")) });
     expect(unbuilt.library.stderr).toContain("if-missing-run-kevgate-build");
+    expect(build.status, build.stderr).toBe(0);
+    expect(build.stderr).not.toContain("is deprecated");
     expect(existsSync(join(project, "node_modules/tsx"))).toBe(false);
     await checks(project);
   });

@@ -9,9 +9,12 @@ import { cloneLlamaSource, llamaRelease } from "./build-source.js";
 
 const HEADER_FOLDERS = ["include", "ggml/include"];
 
+/** About a flag that cmake-js always passes, so no user can act on it. */
+const CMAKE_JS_NOTICE = /^The --no-warn-unused-cli option is deprecated.*\r?\n/gm;
+
 const GET_TOOLS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: "xcode-select --install; brew install cmake",
-  linux: "apt install git cmake make g++, or your system's equivalent",
+  darwin: "install the current Xcode, then: brew install cmake",
+  linux: "if your system's are older: micromamba install -c conda-forge git make cmake=4.4 gxx=16",
 };
 
 export interface BuildOptions {
@@ -34,9 +37,11 @@ export function buildAddon({ fresh, sanitize }: BuildOptions = {}): string {
     ...["--parallel", String(availableParallelism())],
     ...(sanitize ? [`--CDKEVGATE_SANITIZE=${sanitize}`] : []),
   ];
-  const { status } = spawnSync(process.execPath, [cmakeJs, fresh ? "rebuild" : "build", ...options], {
-    stdio: ["ignore", 2, 2],
+  const { status, stderr } = spawnSync(process.execPath, [cmakeJs, fresh ? "rebuild" : "build", ...options], {
+    stdio: ["ignore", 2, "pipe"],
+    maxBuffer: Infinity,
   });
+  process.stderr.write(String(stderr ?? "").replace(CMAKE_JS_NOTICE, ""));
   if (status !== 0) throw failure("see the output above");
   return builtFile(name);
 }
@@ -44,7 +49,7 @@ export function buildAddon({ fresh, sanitize }: BuildOptions = {}): string {
 function failure(reason: string): KevgateError {
   const command = GET_TOOLS[process.platform];
   return new KevgateError(
-    `cannot build the native addon: ${reason}. It needs git, CMake and a C++17 compiler${command ? ` (${command})` : ""}`,
+    `cannot build the native addon: ${reason}. It needs git, CMake 4.4 and a C++23 compiler such as GCC 16${command ? ` (${command})` : ""}`,
   );
 }
 
