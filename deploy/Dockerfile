@@ -7,10 +7,10 @@ FROM mambaorg/micromamba:2.9.0 AS micromamba
 FROM node:26-trixie AS build
 # Debian's GCC and CMake are too old for the addon.
 COPY --from=micromamba /bin/micromamba /usr/local/bin/micromamba
-RUN micromamba create --yes --prefix /opt/tools --channel conda-forge gxx=16 cmake=4.4 \
-    "sysroot_linux-$([ "$(uname -m)" = x86_64 ] && echo 64 || uname -m)=2.34"
-# The images that run it have an older C++ library than this GCC's.
-ENV PATH=/opt/tools/bin:$PATH LDFLAGS="-static-libstdc++ -Wl,--exclude-libs,ALL"
+# Without the sysroot's version, the addon could need a newer glibc than the images that run it have.
+RUN case "$(uname -m)" in x86_64) arch=64 ;; *) arch=aarch64 ;; esac \
+    && micromamba create --yes --prefix /opt/tools --channel conda-forge gxx=16 cmake=4.4 "sysroot_linux-$arch=2.34"
+ENV PATH=/opt/tools/bin:$PATH
 WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts

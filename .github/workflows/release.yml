@@ -28,9 +28,6 @@ jobs:
         with:
           environment-name: tools
           create-args: --channel conda-forge cmake=4.4 ${{ matrix.compiler }}
-      - name: Link the C++ library in, since users' systems have older ones
-        if: runner.os == 'Linux'
-        run: echo "LDFLAGS=-static-libstdc++ -Wl,--exclude-libs,ALL" >> "$GITHUB_ENV"
       - uses: actions/checkout@v6
         with: { persist-credentials: false }
       - uses: actions/setup-node@v6
