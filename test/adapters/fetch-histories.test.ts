@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { rewrite } from "../../src/adapters/wire/json-text.js";
 import { anthropicProposal, fromAnthropic } from "../../src/conversation/anthropic.js";
@@ -73,7 +73,7 @@ test.each([
   expect(read).toThrow(place);
 });
 
-test("rewritten JSON means the changed value", () => {
+test("rewritten JSON means the changed value", async () => {
   const object = fc.dictionary(fc.constantFrom("a", "b", "1"), fc.jsonValue({ maxDepth: 2 }));
   const holds = (before, edits, indent) => {
     const source = JSON.stringify(before, null, indent);
@@ -82,5 +82,5 @@ test("rewritten JSON means the changed value", () => {
       expect(JSON.parse(rewrite({ text: source, value }, changed))).toEqual(JSON.parse(JSON.stringify(changed)));
     }
   };
-  fc.assert(fc.property(object, object, fc.nat(2), holds), { seed: 1, numRuns: 300 });
+  await fc.assert(fc.property(object, object, fc.nat(2), holds), { seed: 1, numRuns: 300 });
 });

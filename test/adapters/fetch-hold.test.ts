@@ -19,19 +19,29 @@ const impatient = { headers: { "x-stainless-timeout": "0" } };
 
 afterEach(() => vi.useRealTimers());
 
+/** Passes every reply, the first only after the client's timeout. */
+function slowGate() {
+  const signals = [];
+  async function guard({ messages, signal }, propose) {
+    const isFirst = signals.push(signal) === 1;
+    const message = await propose(messages, { retry: undefined, signal });
+    if (isFirst) await sleep(1200, undefined, { signal });
+    return { status: "passed", message, attempts: [] };
+  }
+  return { guard, signals };
+}
+
 describe.concurrent.each(modes)("$name, with a hold longer than the client's timeout", ({ format, stream }) => {
-  test("sends the request once", async ({ expect }) => {
-    const gate = { guard: (request, propose) => slowly(request, propose) };
-    async function slowly({ messages, signal }, propose) {
-      const message = await propose(messages, { retry: undefined, signal });
-      await sleep(1200, undefined, { signal });
-      return { status: "passed", message, attempts: [] };
-    }
-    const { ask, sent } = await setUp(format, [right], { gate, stream, client: { timeout: 900 } });
-    // Only this timeout runs on while the body is read.
+  // Without a stream, the timeout runs on while the body is read. OpenAI's client then asks again, whatever it is told.
+  const repeats = !stream && format !== anthropic;
+
+  test(repeats ? "drops the first check, and answers the repeat" : "sends the request once", async ({ expect }) => {
+    const gate = slowGate();
+    const { ask, sent } = await setUp(format, [right, right], { gate, stream, client: { timeout: 900 } });
     if (format === anthropic && !stream) await expect(ask()).rejects.toThrow(/timed out/i);
     else expect(format.read(await ask()).calls).toEqual(right.calls);
-    expect(sent).toHaveLength(1);
+    expect(sent).toHaveLength(repeats ? 2 : 1);
+    if (repeats) expect(gate.signals[0].aborted).toBe(true);
   });
 });
 

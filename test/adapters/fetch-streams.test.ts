@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { lookUp, refund } from "./driver.js";
 import { anthropic } from "./fetch-anthropic-driver.js";
@@ -103,7 +103,7 @@ describe.each(formats)("$name", (format) => {
       expect(passed).toContain("broke off");
       expect(passed).not.toMatch(/Sending|refund_order/);
     };
-    await fc.assert(fc.asyncProperty(fc.nat(end), isRefused), { seed: 1, numRuns: 60 });
+    await fc.assert(fc.property(fc.nat(end), isRefused), { seed: 1, numRuns: 60 });
   });
 
   test("lets the client ask again after a cut", async () => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { coverageOf } from "../../src/bundle/coverage.js";
 import { assumePassed, blame, formatRule, parseRule } from "../../src/bundle/rule.js";
@@ -55,7 +55,7 @@ test("the manifest names background lines, and tools that no call has tested", a
   expect(verdict.notes).toEqual([expect.stringMatching(/refund_order.*shadow mode first/)]);
 });
 
-test("assuming that questions pass, or writing a rule out, changes no verdict", () => {
+test("assuming that questions pass, or writing a rule out, changes no verdict", async () => {
   const id = fc.constantFrom("a", "b", "c", "d");
   const { rule } = fc.letrec((tie) => ({
     rule: fc.oneof(
@@ -72,5 +72,5 @@ test("assuming that questions pass, or writing a rule out, changes no verdict", 
     expect(blame(assumePassed(rule, new Set(passed)), new Set(failed))).toEqual(expected);
     expect(blame(parseRule(formatRule(rule)), new Set(failed))).toEqual(blame(rule, new Set(failed)));
   };
-  fc.assert(fc.property(rule, fc.array(id), fc.array(id), agrees), { seed: 7, numRuns: 500 });
+  await fc.assert(fc.property(rule, fc.array(id), fc.array(id), agrees), { seed: 7, numRuns: 500 });
 });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { blame, parseRule } from "../../src/bundle/rule.js";
 
@@ -12,7 +12,7 @@ const { expression } = fc.letrec((tie) => ({
   ),
 }));
 
-test("a rule agrees with JavaScript's && and || on every row of its truth table", () => {
+test("a rule agrees with JavaScript's && and || on every row of its truth table", async () => {
   const agrees = (text) => {
     const holds = new Function(...IDS, `return ${text.replaceAll("and", "&&").replaceAll("or", "||")}`);
     for (let row = 0; row < 2 ** IDS.length; row++) {
@@ -25,7 +25,7 @@ test("a rule agrees with JavaScript's && and || on every row of its truth table"
       expect(holds(...IDS.map((id, bit) => passed[bit] || blamed.includes(id)))).toBe(true);
     }
   };
-  fc.assert(fc.property(expression, agrees), { seed: 1, numRuns: 200 });
+  await fc.assert(fc.property(expression, agrees), { seed: 1, numRuns: 200 });
 });
 
 test("a failed branch of a satisfied `or` is not blamed", () => {

@@ -1,5 +1,5 @@
 // Random histories of edits, policy changes and new answers, on files in memory.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse, parseDocument } from "yaml";
 import { parsePolicy } from "../../src/bundle/policy.js";
@@ -77,7 +77,7 @@ function edit(files, { kind, at }, mine) {
 }
 
 test("whatever the history, edits last, the rest is the compiler's latest, and compiling again changes nothing", async () => {
-  const property = fc.asyncProperty(rounds, async (history) => {
+  const property = fc.property(rounds, async (history) => {
     const mine = { questions: {}, comments: [], rules: 0, added: 0 };
     let files = new Map();
     for (const { answer, shift, edits } of history) {

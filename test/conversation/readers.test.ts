@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { fromAnthropic } from "../../src/conversation/anthropic.js";
 import { readMessages } from "../../src/conversation/openai.js";
@@ -59,7 +59,7 @@ const FORMATS = {
     }),
 };
 
-test.each(Object.keys(FORMATS))("any conversation comes back whole from the %s format", (format) => {
+test.each(Object.keys(FORMATS))("any conversation comes back whole from the %s format", async (format) => {
   const callOf = ({ id, name, json }) => ({ id, name, arguments: json });
   const property = fc.property(turns, (all) => {
     expect(readMessages(FORMATS[format](all))).toEqual(
@@ -70,5 +70,5 @@ test.each(Object.keys(FORMATS))("any conversation comes back whole from the %s f
       ]),
     );
   });
-  fc.assert(property, { seed: 3, numRuns: 100 });
+  await fc.assert(property, { seed: 3, numRuns: 100 });
 });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readEpisode } from "../../src/evaluation/episode.js";
 import { scratchFile } from "../gate/fixtures.js";
@@ -69,7 +69,7 @@ describe("a gateway's log counts each call once", () => {
   test("however the history is trimmed, and the log ordered and cut into files", async () => {
     const small = fc.integer({ min: 1, max: 7 });
     const idKinds = fc.constantFrom(...Object.values(IDS));
-    const holds = fc.asyncProperty(
+    const holds = fc.property(
       small,
       small,
       small,

@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readEpisodes } from "../../src/evaluation/episode.js";
 import { withoutNonNumbers } from "../../src/evaluation/readers/non-numbers.js";
@@ -92,7 +92,7 @@ test("every layout gives the records that JSON.parse gives", async () => {
     (simulations) => JSON.stringify({ simulations, tasks: [], info: {} }, null, "\t"),
     (simulations) => gzipSync(JSON.stringify({ info: {}, tasks: [], simulations }, null, 2)),
   );
-  const property = fc.asyncProperty(records, layouts, async (list, layout) => {
+  const property = fc.property(records, layouts, async (list, layout) => {
     const found = [];
     for await (const record of readRecords(scratchFile(layout(list)))) found.push(record.value);
     expect(found).toEqual(JSON.parse(JSON.stringify(list)));

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { blame, parseRule } from "../../src/bundle/rule.js";
 import { checkLimits, replay } from "../../src/evaluation/index.js";
@@ -116,7 +116,7 @@ describe("the figures", () => {
     expect(tokens).toMatchObject({ count: 4, pastValidatedLength: 2 });
   });
 
-  test("AUROC is the share of pairs in order", () => {
+  test("AUROC is the share of pairs in order", async () => {
     const scores = fc.array(fc.constantFrom(0, 0.1, 0.2, 0.5, 1), { minLength: 1, maxLength: 8 });
     const holds = fc.property(scores, scores, (wrong, right) => {
       const rows = Object.entries({ wrong, right }).flatMap(([label, own]) =>
@@ -125,10 +125,10 @@ describe("the figures", () => {
       const pairs = wrong.flatMap((w) => right.map((r) => (w < r ? 1 : w === r ? 0.5 : 0)));
       expect(aurocOf(rows).area.value).toBeCloseTo(pairs.reduce((a, b) => a + b) / pairs.length, 12);
     });
-    fc.assert(holds, { seed: 1, numRuns: 25 });
+    await fc.assert(holds, { seed: 1, numRuns: 25 });
   });
 
-  test("a judge score is the least threshold at which the rule is false", () => {
+  test("a judge score is the least threshold at which the rule is false", async () => {
     const rule = parseRule("a and (b or c and d)");
     const percent = fc.integer({ min: 0, max: 99 }).map((n) => n / 100);
     const answer = fc.record({ probability: percent, badIf: fc.constantFrom("yes", "no") });
@@ -137,7 +137,7 @@ describe("the figures", () => {
       const failed = new Set(questions.filter((each) => supportOf(each) <= threshold).map(({ id }) => id));
       return judgeScore(questions, rule) <= threshold === blame(rule, failed).length > 0;
     });
-    fc.assert(holds, { seed: 1, numRuns: 500 });
+    await fc.assert(holds, { seed: 1, numRuns: 500 });
   });
 });
 

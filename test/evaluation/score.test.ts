@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { METRICS } from "../../src/evaluation/score/metrics.js";
 import { score } from "../../src/evaluation/score/score.js";
@@ -22,7 +22,7 @@ const tau2 = (tasks, domain_name = "shop", git_commit = "0123456789abcdef") =>
   });
 const near = (figures) => Object.fromEntries(figures.map((figure, index) => [index + 1, expect.closeTo(figure, 9)]));
 
-test("the metrics are the shares of all choices of k trials", () => {
+test("the metrics are the shares of all choices of k trials", async () => {
   const property = fc.property(fc.array(fc.boolean(), { minLength: 1, maxLength: 7 }), fc.nat(), (outcomes, pick) => {
     const k = 1 + (pick % outcomes.length);
     const subsets = Array.from({ length: 2 ** outcomes.length }, (_, bits) =>
@@ -39,7 +39,7 @@ test("the metrics are the shares of all choices of k trials", () => {
       9,
     );
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test("trials that never ran are left out, those without a reward fail, and k stops at the fewest", async () => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import {
   call,
@@ -183,7 +183,7 @@ test("whatever the LLM proposes, no violation is committed, no feedback stays an
     calls.map((each) => propose(...each)),
     fc.constantFrom(say("Done."), say("I will transfer you.")),
   );
-  const property = fc.asyncProperty(fc.array(reply, { minLength: 1, maxLength: 5 }), async (replies) => {
+  const property = fc.property(fc.array(reply, { minLength: 1, maxLength: 5 }), async (replies) => {
     const { status, message, attempts, added } = await step(gate, ...replies);
     expect(JSON.stringify(message)).not.toMatch(/240|"\["/);
     expect([status, attempts.length]).toEqual(endingOf(replies));

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parsePolicy } from "../../src/bundle/policy.js";
 import { readMessages, readProposal } from "../../src/conversation/openai.js";
@@ -141,7 +141,7 @@ describe("with any text in any place", () => {
     expect(BREAKS.slice(1).filter((character) => rendered.includes(character))).toEqual([]);
     return rendered.split("\n");
   };
-  const check = (...property) => fc.assert(fc.asyncProperty(...property), { seed: 1, numRuns: 150 });
+  const check = (...property) => fc.assert(fc.property(...property), { seed: 1, numRuns: 150 });
 
   test("each message adds one line of its own to the end, whatever the hour", async () => {
     await check(messages, async (all) => {

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../src/errors.js";
 import { answerOf, softmax } from "../../src/judge/format/answers.js";
@@ -102,16 +102,18 @@ test("exact halves round to even", () => {
   expect([1 / 32, 3 / 32, 0.00005, 0.12344].map(round4)).toEqual([0.0312, 0.0938, 0.0001, 0.1234]);
 });
 
-test.skipIf(spawnSync("python3", ["-V"]).error)("numbers, rounding and dumps agree with Python", () => {
+test.skipIf(spawnSync("python3", ["-V"]).error)("numbers, rounding and dumps agree with Python", async () => {
   const sample = (arbitrary) => fc.sample(arbitrary, { seed: 3, numRuns: 500 });
-  const numbers = sample(fc.double({ noNaN: true, noDefaultInfinity: true })).map((value) => value.toExponential());
-  const shares = sample(
+  const numbers = (await sample(fc.double({ noNaN: true, noDefaultInfinity: true }))).map((value) =>
+    value.toExponential(),
+  );
+  const shares = await sample(
     fc.oneof(
       fc.integer({ min: 0, max: 1e5 }).map((n) => n / 1e5),
       fc.nat(4096).map((n) => n / 64),
     ),
   );
-  const strings = sample(fc.string({ unit: "binary" }));
+  const strings = await sample(fc.string({ unit: "binary" }));
   const script = `import json,sys
 n,p,s=json.loads(sys.stdin.buffer.read())
 print(json.dumps([[str(float(x)) for x in n],[round(float(x),4) for x in p],[json.dumps({x:1.0}) for x in s]]))`;

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { readGgufFileInfo } from "node-llama-cpp";
 import { beforeAll, describe, expect, test } from "vitest";
 import { answerOf, answersText, softmax } from "../../src/judge/format/answers.js";
@@ -92,9 +92,8 @@ describe.skipIf(!hasShared)("Kev's reference cases", () => {
       "<",
       "😀",
     );
-    const texts = fc
-      .sample(fc.array(piece, { maxLength: 30 }), { seed: 5, numRuns: 2000 })
-      .map((pieces) => pieces.join(""));
+    const samples = await fc.sample(fc.array(piece, { maxLength: 30 }), { seed: 5, numRuns: 2000 });
+    const texts = samples.map((pieces) => pieces.join(""));
     for (const text of texts) {
       expect([...(await readout.encodeState(text))].slice(1), JSON.stringify(text)).toEqual([
         ...concat(await model.tokenize([text], true)),

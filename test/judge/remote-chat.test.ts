@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DownloadError, standInModel } from "../../scripts/stand-in.js";
 import { LETTERS, YES_NO } from "../../src/judge/format/question-text.js";
@@ -63,10 +63,10 @@ describe("reading a reply", () => {
     expect(read("Let me see.\nNo", YES_NO, true)).toBeUndefined();
   });
 
-  test("no thinking changes the answer after it", () => {
+  test("no thinking changes the answer after it", async () => {
     const thought = fc.array(fc.constantFrom("Yes", "No", ". ", "\n", "Answer: ", "<think>", "</think>", "**"));
     const holds = (pieces, label) => read(`<think>${pieces.join("")}</think>${label}`, YES_NO) === label;
-    fc.assert(fc.property(thought, fc.constantFrom(...YES_NO), holds), { seed: 1 });
+    await fc.assert(fc.property(thought, fc.constantFrom(...YES_NO), holds), { seed: 1 });
   });
 
   test.each([["It depends."], [null]])("%j is an error, whatever the logprobs", async (content) => {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { GGUFValueType, gguf } from "@huggingface/gguf";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { float32, writeGguf } from "../../src/models/gguf-writer.js";
 import { randomMatrix, randomValues, vector } from "../../src/models/random/tensors.js";
@@ -42,7 +42,7 @@ test("BF16 rounds to nearest, ties to even", () => {
   expect([0, 2, 4, 6].map((at) => bytes.readUInt16LE(at))).toEqual([0xc000, 0x3f80, 0x3f82, 0x3f81]);
 });
 
-test("Q8_0 gives each value back to within a step, at any scale", () => {
+test("Q8_0 gives each value back to within a step, at any scale", async () => {
   const half = (bits) => (bits < 1024 ? bits * 2 ** -24 : (1024 + (bits % 1024)) * 2 ** ((bits >> 10) - 25));
   const property = fc.property(fc.string(), fc.double({ min: -20, max: 10, noNaN: true }), (key, exponent) => {
     const values = randomValues(key, 64, 2 ** exponent).fill(0, 0, 32);
@@ -53,7 +53,7 @@ test("Q8_0 gives each value back to within a step, at any scale", () => {
     const errors = values.slice(32).map((value, i) => value - half(bytes.readUInt16LE(34)) * bytes.readInt8(36 + i));
     expect(Math.max(...errors.map(Math.abs))).toBeLessThan(tolerance);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test("no two rows of a repeating random matrix are the same", () => {

@@ -28,8 +28,11 @@ export function withoutNetworkSettings() {
 export async function listen(handle, server = createServer(handle)) {
   server.listen(0, "127.0.0.1");
   await once(server, "listening");
-  // An HTTP/2 server has no such method.
-  const close = () => server.close().closeAllConnections?.();
+  const close = () => {
+    server.close();
+    // An HTTP/2 server has no such method.
+    server.closeAllConnections?.();
+  };
   onTestFinished(close);
   return { url: `http://127.0.0.1:${server.address().port}`, close };
 }

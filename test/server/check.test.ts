@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { connect } from "node:net";
 import { gzipSync } from "node:zlib";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { excessOf } from "../../src/conversation/json-size.js";
 import { LIMITS } from "../../src/server/limits.js";
@@ -73,14 +73,14 @@ test.each(
   expect([answer.status, answer.json().detail]).toEqual([status, expect.stringContaining(reason)]);
 });
 
-test("brackets in strings are no nesting, however the strings are escaped", () => {
+test("brackets in strings are no nesting, however the strings are escaped", async () => {
   const tricky = fc.string({ unit: fc.constantFrom('"', "\\", "[", "{", "]", ",", "a") });
   const property = fc.property(fc.array(tricky), (strings) => {
     const inner = JSON.stringify(strings);
     expect(excessOf(nested(127, inner))).toBeUndefined();
     expect(excessOf(`[${inner},${nested(128)}]`)).toContain("nesting");
   });
-  fc.assert(property, { seed: 8 });
+  await fc.assert(property, { seed: 8 });
 });
 
 test.each(["/v1/check", "/v1/systemone", chat.path])("%s refuses a huge body before it has come", async (path) => {
