@@ -20,7 +20,7 @@ const impatient = { headers: { "x-stainless-timeout": "0" } };
 afterEach(() => vi.useRealTimers());
 
 /** Passes every reply, the first only after the client's timeout. */
-function slowGate() {
+function slowAtFirst() {
   const signals = [];
   async function guard({ messages, signal }, propose) {
     const isFirst = signals.push(signal) === 1;
@@ -36,7 +36,7 @@ describe.concurrent.each(modes)("$name, with a hold longer than the client's tim
   const repeats = !stream && format !== anthropic;
 
   test(repeats ? "drops the first check, and answers the repeat" : "sends the request once", async ({ expect }) => {
-    const gate = slowGate();
+    const gate = slowAtFirst();
     const { ask, sent } = await setUp(format, [right, right], { gate, stream, client: { timeout: 900 } });
     if (format === anthropic && !stream) await expect(ask()).rejects.toThrow(/timed out/i);
     else expect(format.read(await ask()).calls).toEqual(right.calls);
