@@ -1,10 +1,12 @@
 import { pipeline, type Readable, type Transform } from "node:stream";
-import { createBrotliDecompress, createUnzip } from "node:zlib";
+import { constants, createBrotliDecompress, createUnzip, createZstdDecompress } from "node:zlib";
 
 const DECODERS = new Map<string, () => Transform>([
   ["gzip", createUnzip],
   ["deflate", createUnzip],
   ["br", createBrotliDecompress],
+  // HTTP allows it a window of 8 MiB. By default, a tiny body could claim 128.
+  ["zstd", () => createZstdDecompress({ params: { [constants.ZSTD_d_windowLogMax]: 23 } })],
 ]);
 
 export const ENCODINGS = [...DECODERS.keys()].join(", ");

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { connect } from "node:net";
-import { gzipSync } from "node:zlib";
+import { gzipSync, zstdCompressSync } from "node:zlib";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import * as fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
@@ -67,6 +67,7 @@ test.each(
     [400, "cannot be read", "{}", "gzip"],
     [415, "Content-Encoding", "{}", "compress"],
     [413, "32 MiB", gzipSync(Buffer.alloc(LIMITS.checkBodyBytes + 1), { level: 1 }), "gzip"],
+    [413, "32 MiB", zstdCompressSync(Buffer.alloc(LIMITS.checkBodyBytes + 1)), "zstd"],
   ].map(([status, reason, body, encoding = "identity"]) => ({ status, reason, body, encoding })),
 )("answers $status: $reason", async ({ status, reason, body, encoding }) => {
   const answer = await server.send("/v1/check", body, { headers: { "content-encoding": encoding } });

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
+import { brotliCompressSync, deflateSync, gzipSync, zstdCompressSync } from "node:zlib";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Provider } from "../../src/server/provider.js";
 import { anthropic } from "../adapters/fetch-anthropic-driver.js";
@@ -77,6 +77,7 @@ test.each([
   ["gzip", gzipSync],
   ["deflate", deflateSync],
   ["br", brotliCompressSync],
+  ["zstd", zstdCompressSync],
 ])("checks requests and replies in %s", async (encoding, compress) => {
   const headers = { "content-encoding": encoding };
   provider.model = (seen) => new Response(compress(JSON.stringify(chat.whole(clerk(seen)))), { headers });
