@@ -6,7 +6,11 @@ export default defineConfig({
     maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 600_000,
-    // Test files run side by side, and llama.cpp's threads crawl when they share cores.
-    env: { KEVGATE_THREADS: "1" },
+    env: {
+      // Test files run side by side, and llama.cpp's threads crawl when they share cores.
+      KEVGATE_THREADS: "1",
+      // Without bytecode, Python would compile torch and the clients again in every run.
+      PYTHONDONTWRITEBYTECODE: "",
+    },
   },
 });

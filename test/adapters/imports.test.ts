@@ -2,19 +2,21 @@ import { execFile } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { repoPath, scratchFile } from "../gate/fixtures.js";
+import { repoPath } from "../gate/fixtures.js";
 
 const node = async (...args) => (await promisify(execFile)(process.execPath, args, { cwd: repoPath("") })).stdout;
 
 const FRAMEWORK = /^(?:ai|@ai-sdk|@?langchain|@?openai|@anthropic-ai|node-llama-cpp)(?:\/|$)/;
 
 /** Prints every package that kevgate's own files import. */
-const HOOKS = `
+const HOOK = `
 import { writeSync } from "node:fs";
-export function resolve(specifier, context, next) {
+import { registerHooks } from "node:module";
+function resolve(specifier, context, next) {
   if (context.parentURL?.startsWith(${JSON.stringify(pathToFileURL(repoPath("dist/")))})) writeSync(1, specifier + "\\n");
   return next(specifier, context);
-}`;
+}
+registerHooks({ resolve });`;
 
 test.each([
   ["kevgate", []],
@@ -23,8 +25,7 @@ test.each([
   ["kevgate/langchain", ["@langchain", "langchain"]],
   ["kevgate/openai-agents", ["@openai"]],
 ])("%s loads no framework but %j", async (entry, own) => {
-  const hooks = JSON.stringify(pathToFileURL(scratchFile(HOOKS, "hooks.mjs")));
-  const program = `(await import("node:module")).register(${hooks}); await import("${entry}");`;
+  const program = `${HOOK} await import("${entry}");`;
   const imported = (await node("--input-type=module", "-e", program)).trim().split("\n");
   expect(imported.length).toBeGreaterThan(1);
   const frameworks = imported.filter((name) => FRAMEWORK.test(name)).map((name) => name.split("/")[0]);
