@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { conversation, exampleBundle, scratchFile, scratchFolder } from "../gate/fixtures.js";
-import { tinyKev } from "../models/fixtures.js";
+import { goldenVocabulary, tinyKev } from "../models/fixtures.js";
 import { peerProgram, startPeer } from "../peer.js";
 import { hasShared, sharedPath } from "../shared.js";
 import { kevgate } from "./kevgate.js";
@@ -51,7 +51,8 @@ test.skipIf(!hasShared)("airline episodes replay on the native judge", async () 
     "--policy",
     airline("policy.md"),
     "--model",
-    model,
+    // With one token a byte, these conversations would be four times as long.
+    await tinyKev({ vocabulary: await goldenVocabulary() }),
     "--limit",
     "6",
     "--json",

@@ -6,12 +6,13 @@ import sys
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
+torch.set_num_threads(1)  # Other tests have the other cores.
 request = json.load(sys.stdin)
 tokenizer = AutoTokenizer.from_pretrained(sys.argv[1])
 model = AutoModelForCausalLM.from_pretrained(sys.argv[1], dtype=torch.float32)
 with torch.no_grad():
     logits = [
-        model(torch.tensor([row])).logits[0, -1, tokenizer.convert_tokens_to_ids(labels)].tolist()
+        model(torch.tensor([row]), logits_to_keep=1).logits[0, -1, tokenizer.convert_tokens_to_ids(labels)].tolist()
         for row, labels in zip(request["rows"], request["labels"])
     ]
 turn = tokenizer.apply_chat_template([{"role": "user", "content": request["text"]}], add_generation_prompt=True, tokenize=False)

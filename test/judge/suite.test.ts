@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { DownloadError, standInModel } from "../../scripts/stand-in.js";
 import { InputError, KevgateError } from "../../src/errors.js";
 import { tinyKev } from "../models/fixtures.js";
@@ -9,7 +9,17 @@ import { CHAT, chatModel, mockServer, systemoneModel, testRemoteJudge } from "./
 const contextTokens = 4096;
 const onMock = async (model, options?) =>
   testRemoteJudge({ url: (await mockServer(model)).url, contextTokens, ...options });
-const onPeer = async (model, options?) => testRemoteJudge({ url: await startPeer(model), contextTokens, ...options });
+
+/** Each test has a judge of its own, but a model's server takes seconds to start. */
+const peers = new Map();
+const stops = [];
+afterAll(() => {
+  for (const stop of stops) stop();
+});
+async function onPeer(model, options?) {
+  const url = await peers.getOrInsertComputed(model, () => startPeer(model, (stop) => stops.push(stop)));
+  return testRemoteJudge({ url, contextTokens, ...options });
+}
 
 const noPeer = !peerProgram && "KEVGATE_TEST_PEER is not set";
 const standIn =
