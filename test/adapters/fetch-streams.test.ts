@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { lookUp, refund } from "./driver.js";
 import { anthropic } from "./fetch-anthropic-driver.js";
@@ -76,6 +76,12 @@ test.each([
   expect(chat.read(await (await setUp(chat, script, streamed)).ask()).calls).toEqual(right.calls);
 });
 
+test("a stream with a second byte order mark reaches the client with none", async () => {
+  const text = chat.frame(eventsOf(chat, right));
+  const response = await (await setUp(chat, [sse(`\ufeff\ufeff${text}`)], { stream: true })).post();
+  expect(Buffer.from(await response.bytes()).toString()).toBe(text);
+});
+
 test("a call in a chunk's `message` does not reach the client", async () => {
   const events = eventsOf(chat, done);
   events.at(-2).choices[0].message = wholeOf(chat, wrong()).choices[0].message;
@@ -97,7 +103,7 @@ describe.each(formats)("$name", (format) => {
       expect(passed).toContain("broke off");
       expect(passed).not.toMatch(/Sending|refund_order/);
     };
-    await fc.assert(fc.asyncProperty(fc.nat(end), isRefused), { seed: 1, numRuns: 60 });
+    await fc.assert(fc.property(fc.nat(end), isRefused), { seed: 1, numRuns: 60 });
   });
 
   test("lets the client ask again after a cut", async () => {
