@@ -1,7 +1,7 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { llamaRuntime } from "../../src/judge/llama/runtime.js";
 import { SavedStates } from "../../src/judge/prefill/saved-states.js";
@@ -20,7 +20,7 @@ afterEach(() => {
   vi.unstubAllEnvs();
 });
 
-describe("speed never changes an answer", () => {
+describe("speed never changes an answer", async () => {
   const step = fc.record({
     conversation: fc.nat(2),
     keep: fc.oneof({ weight: 3, arbitrary: fc.constant(Infinity) }, { weight: 1, arbitrary: fc.nat(400) }),
@@ -29,7 +29,7 @@ describe("speed never changes an answer", () => {
     kind: fc.constantFrom("hinted", "hinted", "plain", "read ahead", "cancelled"),
     waits: fc.boolean(),
   });
-  const scripts = fc.sample(fc.array(step, { minLength: 16, maxLength: 16 }), { seed: 7, numRuns: 6 });
+  const scripts = await fc.sample(fc.array(step, { minLength: 16, maxLength: 16 }), { seed: 7, numRuns: 6 });
 
   /** The largest difference between cached and uncached answers, on a judge so small that it evicts all the time. */
   async function drift(steps, tuning) {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { OverloadError } from "../../src/errors.js";
 import { planBatches } from "../../src/judge/prefill/batches.js";
@@ -236,7 +236,7 @@ test("any history of growth, edits, evictions and cancellations gives the uncach
     passCost: fc.constantFrom(0, 8, 200),
     cacheBytes: fc.constantFrom(0, 10_000, 40_000, 1e9),
   });
-  const property = fc.asyncProperty(machine, fc.array(step, { maxLength: 25, size: "max" }), async (limits, steps) => {
+  const property = fc.property(machine, fc.array(step, { maxLength: 25, size: "max" }), async (limits, steps) => {
     const { engine } = setUp({ ...limits, passBranches: 3, passTokens: 64, passOutputs: 5 });
     const histories = [0, 1, 2, 3].map(() => run(1, 100));
     const answers = [];
