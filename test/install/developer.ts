@@ -49,7 +49,6 @@ export function developerSuite({ scratch, clone, tarball }) {
     expect(unbuilt.command).toMatchObject({ status: 3, stderr: expect.stringContaining(BUILD.join(" ")) });
     expect(unbuilt.library.stderr).toContain("if-missing-run-kevgate-build");
     expect(build.status, build.stderr).toBe(0);
-    expect(build.stderr).not.toContain("is deprecated");
     expect(existsSync(join(project, "node_modules/tsx"))).toBe(false);
     await checks(project);
   });

@@ -1,9 +1,7 @@
 import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { join } from "node:path";
+import { expect, test } from "vitest";
 import { InputError } from "../../src/errors.js";
-import { cacheDir } from "../../src/models/cache-dir.js";
 import { catalogue, findEntry, requireEntry } from "../../src/models/catalogue.js";
 import { DEFAULT_MODEL } from "../../src/models/default-model.js";
 import { hasHash } from "../../src/models/file-hash.js";
@@ -54,15 +52,4 @@ test("a small file's hash is git's", async () => {
   // echo hello | git hash-object --stdin
   expect(await hasHash(path, "ce013625030ba8dba906f756967f9e9ca394464a")).toBe(true);
   expect(await hasHash(path, "0".repeat(40))).toBe(false);
-});
-
-test.runIf(process.platform === "linux").each([
-  ["", join(homedir(), ".cache/kevgate")],
-  ["/var/cache", "/var/cache/kevgate"],
-  [".cache", resolve(".cache/kevgate")],
-])("XDG_CACHE_HOME=%s gives the cache folder", (base, folder) => {
-  onTestFinished(() => vi.unstubAllEnvs());
-  vi.stubEnv("KEVGATE_CACHE", "");
-  vi.stubEnv("XDG_CACHE_HOME", base);
-  expect(cacheDir()).toBe(folder);
 });

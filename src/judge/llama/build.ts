@@ -9,9 +9,6 @@ import { cloneLlamaSource, llamaRelease } from "./build-source.js";
 
 const HEADER_FOLDERS = ["include", "ggml/include"];
 
-/** About a flag that cmake-js always passes, so no user can act on it. */
-const CMAKE_JS_NOTICE = /^The --no-warn-unused-cli option is deprecated.*\r?\n/gm;
-
 const GET_TOOLS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "install the current Xcode, then: brew install cmake",
   linux: "if your system's are older: micromamba install -c conda-forge git make cmake=4.4 gxx=16",
@@ -37,11 +34,9 @@ export function buildAddon({ fresh, sanitize }: BuildOptions = {}): string {
     ...["--parallel", String(availableParallelism())],
     ...(sanitize ? [`--CDKEVGATE_SANITIZE=${sanitize}`] : []),
   ];
-  const { status, stderr } = spawnSync(process.execPath, [cmakeJs, fresh ? "rebuild" : "build", ...options], {
-    stdio: ["ignore", 2, "pipe"],
-    maxBuffer: Infinity,
+  const { status } = spawnSync(process.execPath, [cmakeJs, fresh ? "rebuild" : "build", ...options], {
+    stdio: ["ignore", 2, 2],
   });
-  process.stderr.write(String(stderr ?? "").replace(CMAKE_JS_NOTICE, ""));
   if (status !== 0) throw failure("see the output above");
   return builtFile(name);
 }
