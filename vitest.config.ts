@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -11,6 +12,8 @@ export default defineConfig({
       KEVGATE_THREADS: "1",
       // Without bytecode, Python would compile torch and the clients again in every run.
       PYTHONDONTWRITEBYTECODE: "",
+      // Hundreds of tests start the command, and each start would compile the same modules.
+      NODE_COMPILE_CACHE: join(import.meta.dirname, ".cache/compiled"),
     },
   },
 });
