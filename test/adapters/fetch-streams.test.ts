@@ -76,10 +76,24 @@ test.each([
   expect(chat.read(await (await setUp(chat, script, streamed)).ask()).calls).toEqual(right.calls);
 });
 
-test("a stream with a second byte order mark reaches the client with none", async () => {
+test.each([
+  ["a second byte order mark", "\ufeff\ufeff"],
+  ["a byte order mark that was encoded twice", "\xef\xbb\xbf"],
+])("a stream with %s reaches the client with none", async (_, mark) => {
   const text = chat.frame(eventsOf(chat, right));
-  const response = await (await setUp(chat, [sse(`\ufeff\ufeff${text}`)], { stream: true })).post();
+  const response = await (await setUp(chat, [sse(mark + text)], { stream: true })).post();
   expect(Buffer.from(await response.bytes()).toString()).toBe(text);
+});
+
+describe.each(["\ufeffdata: ", " data: ", "data : ", "Data: ", ""])("a call on a line that starts with %j", (start) => {
+  test.each(["", "\r", "\n", "\n\n"])("and ends with %j does not reach the client", async (end) => {
+    const text = chat.frame(eventsOf(chat, done)).replace("data: [DONE]\n\n", "");
+    const call = eventsOf(chat, wrong()).find(({ choices }) => choices[0]?.delta.tool_calls);
+    const response = await (
+      await setUp(chat, [sse(text + start + JSON.stringify(call) + end)], { stream: true })
+    ).post();
+    expect(await response.text()).toBe(`${text}data: [DONE]\n\n`);
+  });
 });
 
 test("a call in a chunk's `message` does not reach the client", async () => {

@@ -3,6 +3,8 @@ import { isRecord, jsonOrUndefined } from "../../conversation/shape.js";
 import type { JsonText } from "./json-text.js";
 
 const DONE = "[DONE]";
+/** Neither empty, a comment nor a known field. Clients differ on such a line, as on one with a byte order mark. */
+const ODD_LINE = /(?:^|[\r\n])(?![\r\n]|$|(?:data|event|id|retry)?:)/;
 
 export interface EventStream {
   events: JsonText[];
@@ -13,8 +15,7 @@ export interface EventStream {
 
 /** Undefined if an event is not a JSON object, as when the stream was cut in the middle of one. */
 export function readEvents(text: string, named: boolean): EventStream | undefined {
-  // The parser skips a byte order mark, for which some clients would drop the first event.
-  const stream: EventStream = { events: [], done: false, regular: !text.startsWith("\ufeff") };
+  const stream: EventStream = { events: [], done: false, regular: !ODD_LINE.test(text) };
   let ended = false;
   let broken = false;
   const parser = createParser({
@@ -30,9 +31,6 @@ export function readEvents(text: string, named: boolean): EventStream | undefine
           if (ended || (named && event !== value.type)) stream.regular = false;
         }
       }
-    },
-    onError() {
-      stream.regular = false;
     },
   });
   parser.feed(text);
