@@ -91,20 +91,20 @@ struct Avx2 {
     std::memset(sums, 0, sizeof sums);
     for (; blocks > 0; blocks--, panel++, tile++, upcoming += upcoming_per_block) {
       Prefetch(upcoming, upcoming_per_block);
-      __m256i dots[kTokens][2] = {};
+      __v8si dots[kTokens][2] = {};  // as __m256i, GCC keeps each twice and runs out of registers
 #pragma GCC unroll 1
       for (int step = 0; step < kSteps; step++) {
         const auto* weights = reinterpret_cast<const __m256i*>(panel->steps[step]);
         for (int t = 0; t < kTokens; t++) {
           const __m256i token = _mm256_set1_epi32(tile->steps[t][step]);
-          for (int v = 0; v < 2; v++) dots[t][v] = _mm256_add_epi32(dots[t][v], _mm256_madd_epi16(weights[v], token));
+          for (int v = 0; v < 2; v++) dots[t][v] += __v8si(_mm256_madd_epi16(weights[v], token));
         }
       }
       for (int t = 0; t < kTokens; t++) {
         for (int v = 0; v < 2; v++) {
           const __m256 scale = _mm256_load_ps(&panel->scales[8 * v]) * tile->scales[t];
           float* sum = &sums[t][8 * v];
-          _mm256_store_ps(sum, _mm256_fmadd_ps(_mm256_cvtepi32_ps(dots[t][v]), scale, _mm256_load_ps(sum)));
+          _mm256_store_ps(sum, _mm256_fmadd_ps(_mm256_cvtepi32_ps(__m256i(dots[t][v])), scale, _mm256_load_ps(sum)));
         }
       }
     }
