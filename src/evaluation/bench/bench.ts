@@ -121,11 +121,11 @@ async function measure(
     clearRenderedResults();
     await judge.clearCache();
     await prepareRound(ours, scenario, samples);
-    const before = judge.stats;
     const sampler = setInterval(noteMemory, MEMORY_SAMPLE_MS);
     const stalls = monitorEventLoopDelay({ resolution: STALL_SAMPLE_MS });
     stalls.enable();
     await setTimeout(2 * STALL_SAMPLE_MS); // it measures from its first sample
+    const before = judge.stats; // only now, as the judge tidies its cache during that wait
     const round = await timeRound(ours, samples).finally(() => clearInterval(sampler));
     rounds.ours.push(round);
     stalls.disable();
