@@ -85,16 +85,19 @@ test.each([
   expect(Buffer.from(await response.bytes()).toString()).toBe(text);
 });
 
-describe.each(["\ufeffdata: ", " data: ", "data : ", "Data: ", ""])("a call on a line that starts with %j", (start) => {
-  test.each(["", "\r", "\n", "\n\n"])("and ends with %j does not reach the client", async (end) => {
-    const text = chat.frame(eventsOf(chat, done)).replace("data: [DONE]\n\n", "");
-    const call = eventsOf(chat, wrong()).find(({ choices }) => choices[0]?.delta.tool_calls);
-    const response = await (
-      await setUp(chat, [sse(text + start + JSON.stringify(call) + end)], { stream: true })
-    ).post();
-    expect(await response.text()).toBe(`${text}data: [DONE]\n\n`);
-  });
-});
+describe.each(["\ufeffdata: ", " data: ", "data : ", "Data: ", "retry: ", ""])(
+  "a call on a line that starts with %j",
+  (start) => {
+    test.each(["", "\r", "\n", "\n\n"])("and ends with %j does not reach the client", async (end) => {
+      const text = chat.frame(eventsOf(chat, done)).replace("data: [DONE]\n\n", "");
+      const call = eventsOf(chat, wrong()).find(({ choices }) => choices[0]?.delta.tool_calls);
+      const response = await (
+        await setUp(chat, [sse(text + start + JSON.stringify(call) + end)], { stream: true })
+      ).post();
+      expect(await response.text()).toBe(`${text}data: [DONE]\n\n`);
+    });
+  },
+);
 
 test("a call in a chunk's `message` does not reach the client", async () => {
   const events = eventsOf(chat, done);

@@ -3,8 +3,8 @@ import { isRecord, jsonOrUndefined } from "../../conversation/shape.js";
 import type { JsonText } from "./json-text.js";
 
 const DONE = "[DONE]";
-/** Neither empty, a comment nor a known field. Clients differ on such a line, as on one with a byte order mark. */
-const ODD_LINE = /(?:^|[\r\n])(?![\r\n]|$|(?:data|event|id|retry)?:)/;
+/** Neither empty, a comment nor a valid field. Clients differ on such a line, as on one with a byte order mark. */
+const ODD_LINE = /(?:^|[\r\n])(?![\r\n]|$|(?:data|event|id)?:|retry: ?\d+(?![^\r\n]))/;
 
 export interface EventStream {
   events: JsonText[];
