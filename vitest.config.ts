@@ -12,7 +12,7 @@ export default defineConfig({
       KEVGATE_THREADS: "1",
       // Without bytecode, Python would compile torch and the clients again in every run.
       PYTHONDONTWRITEBYTECODE: "",
-      // Hundreds of tests start the command, and each start would compile the same modules.
+      // Many tests start the command, and each start would compile the same modules.
       NODE_COMPILE_CACHE: join(import.meta.dirname, ".cache/compiled"),
     },
   },
